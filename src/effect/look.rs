@@ -1,0 +1,308 @@
+//! How particles are drawn.
+
+use glam::Vec2;
+
+use super::{Colour, NamedImage};
+
+/// An emitter's billboard, texture and shading.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Look {
+    /// Which way the quad faces.
+    pub billboard: Billboard,
+    /// Faces the eye instead of the camera plane, so that turning the camera turns no sprite.
+    pub face_eye: bool,
+    /// Adds this many seconds of travel to the height of a [`Billboard::AlongVelocity`].
+    pub stretch: f32,
+    /// The point of the quad that lies on the particle.
+    pub origin: Origin,
+    /// What a particle's rotation turns.
+    pub rotate: Rotate,
+    /// The picture on the quad.
+    pub texture: Texture,
+    /// Cuts the texture into frames and plays them.
+    pub flipbook: Option<Flipbook>,
+    /// Flips each frame left to right.
+    pub flip_u: bool,
+    /// Flips each frame top to bottom.
+    pub flip_v: bool,
+    /// How many times a frame fits across and down the quad.
+    pub uv_tiling: Vec2,
+    /// Added to the coordinates after tiling, in frames.
+    pub uv_offset: Vec2,
+    /// What shows outside a frame. Left out, it is `Repeat` if there is tiling or an offset, and
+    /// otherwise `Clamp`.
+    pub address: Option<Address>,
+    /// How texels are read.
+    pub filter: Filter,
+    /// How a fragment combines with the target.
+    pub blend: Blend,
+    /// Doubled, it multiplies the colour in the blends that have a tint. 0.5 changes nothing.
+    pub tint: Colour,
+    /// The light on [`Blend::VertexLit`], whose colour is `emission + light × colour`.
+    pub light: Colour,
+    /// What [`Blend::VertexLit`] gives off by itself.
+    pub emission: Colour,
+    /// Drops fragments whose alpha is this or less.
+    pub alpha_test: Option<f32>,
+    /// Writes the target's alpha as well as its RGB. Left out, only [`Blend::Multiply`] does.
+    pub write_alpha: Option<bool>,
+    /// Shows the back of perpendicular billboards.
+    pub two_sided: bool,
+    /// Lets the host's depth hide particles. They never write depth.
+    pub depth_test: bool,
+    /// Soft particles: multiplies alpha by `saturate(soft × gap)`, where the gap is the eye depth
+    /// from the fragment to the scene behind it.
+    pub soft: Option<f32>,
+    /// Fades fragments near the camera.
+    pub near_fade: Option<NearFade>,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self {
+            billboard: Billboard::Camera,
+            face_eye: false,
+            stretch: 0.0,
+            origin: Origin::Centre,
+            rotate: Rotate::Vertices,
+            texture: Texture::Builtin(Sprite::Dot),
+            flipbook: None,
+            flip_u: false,
+            flip_v: false,
+            uv_tiling: Vec2::ONE,
+            uv_offset: Vec2::ZERO,
+            address: None,
+            filter: Filter::Mipmaps,
+            blend: Blend::Alpha,
+            tint: Colour::rgba(0.5, 0.5, 0.5, 0.5),
+            light: Colour::WHITE,
+            emission: Colour::rgba(0.2, 0.2, 0.2, 1.0),
+            alpha_test: None,
+            write_alpha: None,
+            two_sided: true,
+            depth_test: true,
+            soft: None,
+            near_fade: None,
+        }
+    }
+}
+
+/// Which way a quad faces.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Billboard {
+    /// The camera, upright.
+    #[default]
+    Camera,
+    /// Its height lies along the effect's common direction, and it turns about that to the camera.
+    AlongCommon,
+    /// Its height lies along the particle's velocity, and it turns about that to the camera.
+    AlongVelocity,
+    /// The effect's common direction.
+    PerpendicularCommon,
+    /// The way the particle moves.
+    PerpendicularVelocity,
+}
+
+/// A point of a quad.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum Origin {
+    TopLeft,
+    Top,
+    TopRight,
+    Left,
+    #[default]
+    Centre,
+    Right,
+    BottomLeft,
+    Bottom,
+    BottomRight,
+}
+
+/// What a particle's rotation turns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Rotate {
+    /// The quad, clockwise about its origin.
+    #[default]
+    Vertices,
+    /// The picture inside the quad, anticlockwise about the frame's centre.
+    Texture,
+}
+
+/// The picture on a quad.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Texture {
+    /// One that Motes generates.
+    Builtin(Sprite),
+    /// A file's, or the program's.
+    Image(NamedImage),
+}
+
+/// A generated texture: white or grey, with its shape in alpha.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Sprite {
+    /// A soft dot: 64 × 64, with alpha (1 − r²)².
+    #[default]
+    Dot,
+    /// A solid square.
+    Square,
+    /// A disc with a crisp edge.
+    Disc,
+    /// A bright core in a wide halo.
+    Glow,
+    /// A thin ring.
+    Ring,
+    /// A four-pointed glint.
+    Star,
+    /// An upright streak with its head at the top.
+    Streak,
+    /// A cloud.
+    Smoke,
+    /// A tongue of flame.
+    Flame,
+    /// A sheet of 4 × 4 frames: a cloud that billows and thins away.
+    PuffSheet,
+}
+
+/// A texture cut into frames, which count along its rows from the top left.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Flipbook {
+    /// Frames down the sheet.
+    pub rows: u32,
+    /// Frames across the sheet.
+    pub columns: u32,
+    /// The first frame of those that play.
+    pub first: u32,
+    /// How many play; all from `first` on if left out.
+    pub frames: Option<u32>,
+    /// How fast they play.
+    pub playback: Playback,
+    /// Where among them a particle starts.
+    pub start: StartFrame,
+    /// Fades each frame into the next.
+    pub blend_frames: bool,
+}
+
+impl Flipbook {
+    /// How many frames play, with the default filled in.
+    pub fn frame_count(&self) -> u32 {
+        let on_sheet = self.rows.saturating_mul(self.columns);
+        self.frames.unwrap_or(on_sheet.saturating_sub(self.first))
+    }
+}
+
+impl Default for Flipbook {
+    fn default() -> Self {
+        Self {
+            rows: 1,
+            columns: 1,
+            first: 0,
+            frames: None,
+            playback: Playback::Cycles(1.0),
+            start: StartFrame::Fixed(0),
+            blend_frames: false,
+        }
+    }
+}
+
+/// The speed of a [`Flipbook`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Playback {
+    /// Times through the frames in a life. 0 holds the start frame.
+    Cycles(f32),
+    /// Seconds for one time through the frames.
+    Duration(f32),
+}
+
+/// The frame that a particle is born on, counted from [`Flipbook::first`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StartFrame {
+    /// The same for all.
+    Fixed(u32),
+    /// Any of those that play.
+    Random,
+}
+
+/// What shows where coordinates leave a frame. A neighbouring frame never does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Address {
+    /// The frame's edge.
+    Clamp,
+    /// The frame again.
+    Repeat,
+    /// The frame again, flipped every other time.
+    Mirror,
+    /// Transparent black.
+    Border,
+}
+
+/// How texels are read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Filter {
+    /// Smoothly, between the two nearest mipmaps.
+    #[default]
+    Mipmaps,
+    /// Smoothly, from the full-size texture.
+    Linear,
+    /// The nearest texel of the full-size texture, for pixel art.
+    Nearest,
+}
+
+/// How a fragment combines with the target. The ten named ones have the equations of Unity's
+/// legacy particle shaders, which `docs/effects.md` lists.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Blend {
+    /// Adds light, weighted by alpha. Tinted.
+    Additive,
+    /// A screen blend: adds less where the target is already bright.
+    AdditiveSoft,
+    /// Adds light, and darkens where the texture is transparent. Tinted.
+    AdditiveMultiply,
+    /// Covers the target by alpha. Tinted.
+    #[default]
+    Alpha,
+    /// Covers the target with a texture whose colour is already multiplied by its alpha.
+    Premultiplied,
+    /// `Alpha`, always fading between flipbook frames.
+    AnimatedAlpha,
+    /// Multiplies the target by one plus the colour, whatever the alpha.
+    Brighten,
+    /// Multiplies the target by the colour.
+    Multiply,
+    /// Multiplies the target by twice the colour, so grey changes nothing.
+    MultiplyDouble,
+    /// Covers the target by alpha, with [`Look::light`] and [`Look::emission`]. It has no soft fade.
+    VertexLit,
+    /// `source × colour × texel + destination × target`, as fixed-function engines state a blend.
+    Factors {
+        /// The fragment's weight.
+        source: BlendFactor,
+        /// The target's weight.
+        destination: BlendFactor,
+    },
+}
+
+/// A weight in [`Blend::Factors`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[expect(missing_docs, reason = "each is Vulkan's blend factor of that name")]
+pub enum BlendFactor {
+    Zero,
+    One,
+    SourceColour,
+    OneMinusSourceColour,
+    SourceAlpha,
+    OneMinusSourceAlpha,
+    DestinationColour,
+    OneMinusDestinationColour,
+    DestinationAlpha,
+    OneMinusDestinationAlpha,
+}
+
+/// A fade by eye depth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct NearFade {
+    /// Nearer than this, nothing shows.
+    pub hidden: f32,
+    /// From here on, all does.
+    pub visible: f32,
+}

@@ -1,0 +1,72 @@
+//! What an effect is: plain data that needs no device.
+//!
+//! Every field is a key of the TOML format, with the same name and default.
+
+mod affectors;
+mod emitter;
+mod image;
+pub mod limits;
+mod look;
+mod shape;
+mod values;
+
+pub use affectors::{Affectors, ColourFade, FadeStage, Rotation, Scale};
+pub use emitter::{Burst, Emitter};
+pub use image::{Image, NamedImage};
+pub use look::{
+    Address, Billboard, Blend, BlendFactor, Filter, Flipbook, Look, NearFade, Origin, Playback,
+    Rotate, Sprite, StartFrame, Texture,
+};
+pub use shape::{Shape, Spread};
+pub use values::{Colour, ColourRange, ColourSpace, Key, Range};
+
+use glam::{Vec2, Vec3};
+
+/// A set of emitters that play together.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Effect {
+    /// Tells the effect from the others in its file.
+    pub name: String,
+    /// Particle width and height at birth, for emitters that give none.
+    pub size: Vec2,
+    /// The most particles alive at once in one instance. A full quota drops births.
+    pub quota: Option<u32>,
+    /// The axis of [`Billboard::AlongCommon`] and the normal of [`Billboard::PerpendicularCommon`].
+    pub common_direction: Vec3,
+    /// Where the top of a perpendicular billboard points.
+    pub common_up: Vec3,
+    /// Whether living particles follow the instance.
+    pub space: Space,
+    /// The 2D switch: particles keep to the XY plane, and viewers use an orthographic camera.
+    pub planar: bool,
+    /// What the numbers of its colours mean, and the space it is shaded in.
+    pub colour_space: ColourSpace,
+    /// Particles at equal depth are drawn in this order.
+    pub emitters: Vec<Emitter>,
+}
+
+impl Default for Effect {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            size: Vec2::splat(0.25),
+            quota: None,
+            common_direction: Vec3::Y,
+            common_up: Vec3::NEG_Z,
+            space: Space::World,
+            planar: false,
+            colour_space: ColourSpace::Linear,
+            emitters: Vec::new(),
+        }
+    }
+}
+
+/// The space that particles move in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Space {
+    /// Particles stay behind when the instance moves, and forces do not turn with it.
+    #[default]
+    World,
+    /// Particles and forces follow the instance's transform.
+    Local,
+}

@@ -1,0 +1,116 @@
+//! Ranges, colours and keys: the small values that effects are made of.
+
+use glam::Vec4;
+
+/// A number that is drawn evenly between two ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Range {
+    /// The lower end.
+    pub min: f32,
+    /// The upper end.
+    pub max: f32,
+}
+
+impl Range {
+    /// From `min` to `max`.
+    pub const fn new(min: f32, max: f32) -> Self {
+        Self { min, max }
+    }
+}
+
+impl From<f32> for Range {
+    fn from(value: f32) -> Self {
+        Self::new(value, value)
+    }
+}
+
+/// How numbers stand for light.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum ColourSpace {
+    /// In proportion to it.
+    #[default]
+    Linear,
+    /// Encoded with the sRGB curve.
+    Gamma,
+}
+
+impl ColourSpace {
+    /// An sRGB-encoded channel, as a number of this space.
+    pub fn decode(self, encoded: f32) -> f32 {
+        match self {
+            Self::Gamma => encoded,
+            Self::Linear if encoded <= 0.04045 => encoded / 12.92,
+            Self::Linear => ((encoded + 0.055) / 1.055).powf(2.4),
+        }
+    }
+
+    /// A channel of this space, sRGB-encoded.
+    pub fn encode(self, value: f32) -> f32 {
+        match self {
+            Self::Gamma => value,
+            Self::Linear if value <= 0.003_130_8 => value * 12.92,
+            Self::Linear => 1.055 * value.powf(1.0 / 2.4) - 0.055,
+        }
+    }
+}
+
+/// Red, green, blue and straight alpha.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Colour {
+    /// Numbers of the effect's [`ColourSpace`]. Above 1 is brighter than white.
+    Numbers(Vec4),
+    /// Bytes as a colour picker or an image gives them, written `"#rrggbb"` or `"#rrggbbaa"`.
+    Srgb([u8; 4]),
+}
+
+impl Colour {
+    /// Opaque white.
+    pub const WHITE: Self = Self::rgba(1.0, 1.0, 1.0, 1.0);
+
+    /// From numbers of the effect's colour space.
+    pub const fn rgba(red: f32, green: f32, blue: f32, alpha: f32) -> Self {
+        Self::Numbers(Vec4::new(red, green, blue, alpha))
+    }
+
+    /// Its numbers in an effect whose colour space is `space`.
+    pub fn numbers(self, space: ColourSpace) -> Vec4 {
+        match self {
+            Self::Numbers(numbers) => numbers,
+            Self::Srgb(bytes) => {
+                let [r, g, b, a] = bytes.map(|byte| f32::from(byte) / 255.0);
+                Vec4::new(space.decode(r), space.decode(g), space.decode(b), a)
+            }
+        }
+    }
+}
+
+/// A colour that is drawn between two ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ColourRange {
+    /// One end.
+    pub start: Colour,
+    /// The other end.
+    pub end: Colour,
+    /// Draws each channel by itself, which gives colours off the line between the ends.
+    pub per_channel: bool,
+}
+
+impl From<Colour> for ColourRange {
+    fn from(colour: Colour) -> Self {
+        Self {
+            start: colour,
+            end: colour,
+            per_channel: false,
+        }
+    }
+}
+
+/// A point of a curve or gradient. Values are linear between keys and hold beyond the outer ones;
+/// two keys at one time make a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Key<T> {
+    /// The share of life gone by, 0 to 1. Never less than that of the key before.
+    pub at: f32,
+    /// The value then.
+    pub value: T,
+}

@@ -1,0 +1,3 @@
+//! GPU particles for your own Vulkan engine.
+
+pub mod effect;
