@@ -1,3 +1,4 @@
 //! GPU particles for your own Vulkan engine.
 
 pub mod effect;
+pub mod formats;

@@ -1,56 +1,77 @@
 //! When, where and how fast particles are born.
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
+use super::notation::{omit, optional_size};
 use super::{Affectors, Colour, ColourRange, Look, Range, Shape};
 
 /// One source of particles. Times are in seconds and angles in degrees.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Emitter {
     /// A label for people.
+    #[serde(skip_serializing_if = "omit::default")]
     pub name: String,
     /// The volume that particles start in.
+    #[serde(skip_serializing_if = "omit::default")]
     pub shape: Shape,
     /// The shape's X, Y and Z axes, in place of those that turning Y to `direction` gives.
     pub shape_axes: Option<[Vec3; 3]>,
     /// The shape's centre.
+    #[serde(skip_serializing_if = "omit::default")]
     pub position: Vec3,
     /// The axis of the cone that particles leave in. Only its direction counts.
+    #[serde(skip_serializing_if = "omit::direction")]
     pub direction: Vec3,
     /// Aims each particle's cone away from this point instead of along `direction`.
     pub radiate_from: Option<Vec3>,
     /// The cone's half-angle: 0 is a line, 180 every direction.
+    #[serde(skip_serializing_if = "omit::default")]
     pub angle: f32,
     /// Units a second; negative goes backwards.
+    #[serde(skip_serializing_if = "omit::speed")]
     pub speed: Range,
     /// The share of the emitter's own velocity that a newborn takes on, in world space.
+    #[serde(skip_serializing_if = "omit::default")]
     pub inherit_velocity: f32,
     /// How long a particle lives.
+    #[serde(skip_serializing_if = "omit::lifetime")]
     pub lifetime: Range,
     /// The colour at birth.
+    #[serde(skip_serializing_if = "omit::colour")]
     pub colour: ColourRange,
     /// Width and height at birth, in place of the effect's.
+    #[serde(with = "optional_size", skip_serializing_if = "omit::default")]
     pub size: Option<Vec2>,
     /// Multiplies a particle's width and height alike.
+    #[serde(skip_serializing_if = "omit::size_factor")]
     pub size_factor: Range,
     /// Evenly spaced births a second. Left out, it is [`Emitter::DEFAULT_RATE`], or 0 if there are
     /// `bursts` or a `rate_over_distance`.
     pub rate: Option<f32>,
     /// Births for each unit that the emitter moves.
+    #[serde(skip_serializing_if = "omit::default")]
     pub rate_over_distance: f32,
     /// Births all at once, in order of time. They come again with each loop.
+    #[serde(skip_serializing_if = "omit::default")]
     pub bursts: Vec<Burst>,
     /// The wait before the emitter first switches on.
+    #[serde(skip_serializing_if = "omit::default")]
     pub delay: Range,
     /// How long it stays on; for ever if left out.
     pub duration: Option<Range>,
     /// Switches on again after each `duration` and `loop_delay`.
+    #[serde(skip_serializing_if = "omit::default")]
     pub looping: bool,
     /// How long it stays off between loops.
+    #[serde(skip_serializing_if = "omit::default")]
     pub loop_delay: Range,
     /// What changes its particles as they age.
+    #[serde(skip_serializing_if = "omit::default")]
     pub affectors: Affectors,
     /// How its particles are drawn.
+    #[serde(skip_serializing_if = "omit::default")]
     pub look: Look,
 }
 
@@ -61,7 +82,11 @@ impl Emitter {
     /// Births a second, with the default filled in.
     pub fn births_per_second(&self) -> f32 {
         let emits_otherwise = !self.bursts.is_empty() || self.rate_over_distance > 0.0;
-        let default = if emits_otherwise { 0.0 } else { Self::DEFAULT_RATE };
+        let default = if emits_otherwise {
+            0.0
+        } else {
+            Self::DEFAULT_RATE
+        };
         self.rate.unwrap_or(default)
     }
 }
@@ -96,9 +121,11 @@ impl Default for Emitter {
 }
 
 /// Many births at one moment.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
 pub struct Burst {
     /// Seconds after the emitter switches on; no later than its shortest duration.
+    #[serde(default)]
     pub time: f32,
     /// How many.
     pub count: u32,

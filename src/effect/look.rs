@@ -1,54 +1,77 @@
 //! How particles are drawn.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
-use super::{Colour, NamedImage};
+use super::notation::{FlipbookTable, blend, omit, size};
+use super::{Colour, NamedImage, Sprite};
 
 /// An emitter's billboard, texture and shading.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Look {
     /// Which way the quad faces.
+    #[serde(skip_serializing_if = "omit::default")]
     pub billboard: Billboard,
     /// Faces the eye instead of the camera plane, so that turning the camera turns no sprite.
+    #[serde(skip_serializing_if = "omit::default")]
     pub face_eye: bool,
     /// Adds this many seconds of travel to the height of a [`Billboard::AlongVelocity`].
+    #[serde(skip_serializing_if = "omit::default")]
     pub stretch: f32,
     /// The point of the quad that lies on the particle.
+    #[serde(skip_serializing_if = "omit::default")]
     pub origin: Origin,
     /// What a particle's rotation turns.
+    #[serde(skip_serializing_if = "omit::default")]
     pub rotate: Rotate,
     /// The picture on the quad.
+    #[serde(skip_serializing_if = "omit::texture")]
     pub texture: Texture,
     /// Cuts the texture into frames and plays them.
     pub flipbook: Option<Flipbook>,
     /// Flips each frame left to right.
+    #[serde(skip_serializing_if = "omit::default")]
     pub flip_u: bool,
     /// Flips each frame top to bottom.
+    #[serde(skip_serializing_if = "omit::default")]
     pub flip_v: bool,
     /// How many times a frame fits across and down the quad.
+    #[serde(with = "size", skip_serializing_if = "omit::uv_tiling")]
     pub uv_tiling: Vec2,
     /// Added to the coordinates after tiling, in frames.
+    #[serde(skip_serializing_if = "omit::default")]
     pub uv_offset: Vec2,
     /// What shows outside a frame. Left out, it is `Repeat` if there is tiling or an offset, and
     /// otherwise `Clamp`.
     pub address: Option<Address>,
     /// How texels are read.
+    #[serde(skip_serializing_if = "omit::default")]
     pub filter: Filter,
     /// How a fragment combines with the target.
+    #[serde(with = "blend", skip_serializing_if = "omit::default")]
     pub blend: Blend,
+    /// Draws every particle as if it were opaque white, whatever its colour.
+    #[serde(skip_serializing_if = "omit::default")]
+    pub ignore_colour: bool,
     /// Doubled, it multiplies the colour in the blends that have a tint. 0.5 changes nothing.
+    #[serde(skip_serializing_if = "omit::tint")]
     pub tint: Colour,
     /// The light on [`Blend::VertexLit`], whose colour is `emission + light × colour`.
+    #[serde(skip_serializing_if = "omit::light")]
     pub light: Colour,
     /// What [`Blend::VertexLit`] gives off by itself.
+    #[serde(skip_serializing_if = "omit::emission")]
     pub emission: Colour,
     /// Drops fragments whose alpha is this or less.
     pub alpha_test: Option<f32>,
     /// Writes the target's alpha as well as its RGB. Left out, only [`Blend::Multiply`] does.
     pub write_alpha: Option<bool>,
     /// Shows the back of perpendicular billboards.
+    #[serde(skip_serializing_if = "omit::two_sided")]
     pub two_sided: bool,
     /// Lets the host's depth hide particles. They never write depth.
+    #[serde(skip_serializing_if = "omit::depth_test")]
     pub depth_test: bool,
     /// Soft particles: multiplies alpha by `saturate(soft × gap)`, where the gap is the eye depth
     /// from the fragment to the scene behind it.
@@ -74,6 +97,7 @@ impl Default for Look {
             address: None,
             filter: Filter::Mipmaps,
             blend: Blend::Alpha,
+            ignore_colour: false,
             tint: Colour::rgba(0.5, 0.5, 0.5, 0.5),
             light: Colour::WHITE,
             emission: Colour::rgba(0.2, 0.2, 0.2, 1.0),
@@ -88,7 +112,8 @@ impl Default for Look {
 }
 
 /// Which way a quad faces.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Billboard {
     /// The camera, upright.
     #[default]
@@ -104,7 +129,8 @@ pub enum Billboard {
 }
 
 /// A point of a quad.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "the names say it")]
 pub enum Origin {
     TopLeft,
@@ -120,7 +146,8 @@ pub enum Origin {
 }
 
 /// What a particle's rotation turns.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Rotate {
     /// The quad, clockwise about its origin.
     #[default]
@@ -138,34 +165,9 @@ pub enum Texture {
     Image(NamedImage),
 }
 
-/// A generated texture: white or grey, with its shape in alpha.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Sprite {
-    /// A soft dot: 64 × 64, with alpha (1 − r²)².
-    #[default]
-    Dot,
-    /// A solid square.
-    Square,
-    /// A disc with a crisp edge.
-    Disc,
-    /// A bright core in a wide halo.
-    Glow,
-    /// A thin ring.
-    Ring,
-    /// A four-pointed glint.
-    Star,
-    /// An upright streak with its head at the top.
-    Streak,
-    /// A cloud.
-    Smoke,
-    /// A tongue of flame.
-    Flame,
-    /// A sheet of 4 × 4 frames: a cloud that billows and thins away.
-    PuffSheet,
-}
-
 /// A texture cut into frames, which count along its rows from the top left.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "FlipbookTable", into = "FlipbookTable")]
 pub struct Flipbook {
     /// Frames down the sheet.
     pub rows: u32,
@@ -224,7 +226,8 @@ pub enum StartFrame {
 }
 
 /// What shows where coordinates leave a frame. A neighbouring frame never does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Address {
     /// The frame's edge.
     Clamp,
@@ -237,7 +240,8 @@ pub enum Address {
 }
 
 /// How texels are read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Filter {
     /// Smoothly, between the two nearest mipmaps.
     #[default]
@@ -250,7 +254,8 @@ pub enum Filter {
 
 /// How a fragment combines with the target. The ten named ones have the equations of Unity's
 /// legacy particle shaders, which `docs/effects.md` lists.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Blend {
     /// Adds light, weighted by alpha. Tinted.
     Additive,
@@ -274,6 +279,7 @@ pub enum Blend {
     /// Covers the target by alpha, with [`Look::light`] and [`Look::emission`]. It has no soft fade.
     VertexLit,
     /// `source × colour × texel + destination × target`, as fixed-function engines state a blend.
+    #[serde(skip)]
     Factors {
         /// The fragment's weight.
         source: BlendFactor,
@@ -283,7 +289,8 @@ pub enum Blend {
 }
 
 /// A weight in [`Blend::Factors`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[expect(missing_docs, reason = "each is Vulkan's blend factor of that name")]
 pub enum BlendFactor {
     Zero,
@@ -299,7 +306,8 @@ pub enum BlendFactor {
 }
 
 /// A fade by eye depth.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
 pub struct NearFade {
     /// Nearer than this, nothing shows.
     pub hidden: f32,

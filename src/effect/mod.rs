@@ -1,13 +1,18 @@
 //! What an effect is: plain data that needs no device.
 //!
-//! Every field is a key of the TOML format, with the same name and default.
+//! Every field is a key of the TOML format, with the same name and default. Only
+//! [`Effect::emitters`] differs: each is an `[[emitter]]` table.
 
 mod affectors;
 mod emitter;
 mod image;
 pub mod limits;
 mod look;
+mod notation;
+mod problem;
 mod shape;
+mod sprite;
+mod validate;
 mod values;
 
 pub use affectors::{Affectors, ColourFade, FadeStage, Rotation, Scale};
@@ -15,33 +20,47 @@ pub use emitter::{Burst, Emitter};
 pub use image::{Image, NamedImage};
 pub use look::{
     Address, Billboard, Blend, BlendFactor, Filter, Flipbook, Look, NearFade, Origin, Playback,
-    Rotate, Sprite, StartFrame, Texture,
+    Rotate, StartFrame, Texture,
 };
+pub use problem::{KeyPath, Problem, Step};
 pub use shape::{Shape, Spread};
+pub use sprite::Sprite;
 pub use values::{Colour, ColourRange, ColourSpace, Key, Range};
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use notation::{omit, size};
 
 /// A set of emitters that play together.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Effect {
     /// Tells the effect from the others in its file.
+    #[serde(skip_serializing_if = "omit::default")]
     pub name: String,
     /// Particle width and height at birth, for emitters that give none.
+    #[serde(with = "size", skip_serializing_if = "omit::size")]
     pub size: Vec2,
     /// The most particles alive at once in one instance. A full quota drops births.
     pub quota: Option<u32>,
     /// The axis of [`Billboard::AlongCommon`] and the normal of [`Billboard::PerpendicularCommon`].
+    #[serde(skip_serializing_if = "omit::common_direction")]
     pub common_direction: Vec3,
     /// Where the top of a perpendicular billboard points.
+    #[serde(skip_serializing_if = "omit::common_up")]
     pub common_up: Vec3,
     /// Whether living particles follow the instance.
+    #[serde(skip_serializing_if = "omit::default")]
     pub space: Space,
     /// The 2D switch: particles keep to the XY plane, and viewers use an orthographic camera.
+    #[serde(skip_serializing_if = "omit::default")]
     pub planar: bool,
     /// What the numbers of its colours mean, and the space it is shaded in.
+    #[serde(skip_serializing_if = "omit::default")]
     pub colour_space: ColourSpace,
     /// Particles at equal depth are drawn in this order.
+    #[serde(rename = "emitter", skip_serializing_if = "omit::default")]
     pub emitters: Vec<Emitter>,
 }
 
@@ -62,7 +81,8 @@ impl Default for Effect {
 }
 
 /// The space that particles move in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Space {
     /// Particles stay behind when the instance moves, and forces do not turn with it.
     #[default]

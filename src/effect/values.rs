@@ -1,6 +1,7 @@
 //! Ranges, colours and keys: the small values that effects are made of.
 
 use glam::Vec4;
+use serde::{Deserialize, Serialize};
 
 /// A number that is drawn evenly between two ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,7 +26,8 @@ impl From<f32> for Range {
 }
 
 /// How numbers stand for light.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum ColourSpace {
     /// In proportion to it.
     #[default]

@@ -1,0 +1,37 @@
+//! Says which values are defaults, so that a written file leaves them out.
+
+use glam::{Vec2, Vec3};
+
+use crate::effect::{Colour, ColourRange, Effect, Emitter, Look, Range, Texture};
+
+/// For a field whose default is that of its type.
+pub(crate) fn default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// For the others: a function named after the field, which asks the field's owner.
+macro_rules! owners_default {
+    ($($owner:ident . $field:ident: $type:ty,)*) => {$(
+        pub(crate) fn $field(value: &$type) -> bool {
+            *value == $owner::default().$field
+        }
+    )*};
+}
+
+owners_default! {
+    Effect.size: Vec2,
+    Effect.common_direction: Vec3,
+    Effect.common_up: Vec3,
+    Emitter.direction: Vec3,
+    Emitter.speed: Range,
+    Emitter.lifetime: Range,
+    Emitter.colour: ColourRange,
+    Emitter.size_factor: Range,
+    Look.texture: Texture,
+    Look.uv_tiling: Vec2,
+    Look.tint: Colour,
+    Look.light: Colour,
+    Look.emission: Colour,
+    Look.two_sided: bool,
+    Look.depth_test: bool,
+}

@@ -1,0 +1,129 @@
+//! Each sprite as a function of a point. Points run from -1 to 1, with Y up.
+
+use glam::{FloatExt, Vec2, uvec2, vec2};
+
+use super::Sprite;
+use super::noise::Noise;
+use crate::effect::Image;
+
+struct Texel {
+    grey: f32,
+    alpha: f32,
+}
+
+pub(super) fn paint(sprite: Sprite) -> Image {
+    match sprite {
+        Sprite::Dot => white(64, dot),
+        Sprite::Square => white(4, |_| 1.0),
+        Sprite::Disc => white(128, |p| ramp(0.98, 0.94, p.length())),
+        Sprite::Glow => white(128, glow),
+        Sprite::Ring => white(128, ring),
+        Sprite::Star => white(128, star),
+        Sprite::Streak => white(64, streak),
+        Sprite::Smoke => {
+            let noise = Noise::new();
+            sheet(128, 1, |p, _| cloud(&noise, p, 0.3))
+        }
+        Sprite::Flame => {
+            let noise = Noise::new();
+            white(128, |p| flame(&noise, p))
+        }
+        Sprite::PuffSheet => {
+            let noise = Noise::new();
+            sheet(128, 4, |p, age| {
+                cloud(&noise, p / 0.6.lerp(1.0, age.sqrt()), age)
+            })
+        }
+    }
+}
+
+/// Paints `frames` × `frames` frames of `side` texels. `texel` also gets the share of them gone by.
+fn sheet(side: u32, frames: u32, texel: impl Fn(Vec2, f32) -> Texel) -> Image {
+    let byte = |share: f32| (share * 255.0).round() as u8;
+    Image::from_fn(side * frames, side * frames, |x, y| {
+        let p = (uvec2(x % side, y % side).as_vec2() + 0.5) * (2.0 / side as f32) - 1.0;
+        let frame = y / side * frames + x / side;
+        let Texel { grey, alpha } = texel(vec2(p.x, -p.y), frame as f32 / frames.pow(2) as f32);
+        [grey, grey, grey, alpha].map(byte).into()
+    })
+}
+
+fn white(side: u32, alpha: impl Fn(Vec2) -> f32) -> Image {
+    sheet(side, 1, |p, _| Texel {
+        grey: 1.0,
+        alpha: alpha(p),
+    })
+}
+
+/// Rises smoothly from 0 at `from` to 1 at `to`, which may be the lower.
+fn ramp(from: f32, to: f32, value: f32) -> f32 {
+    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
+fn bell(distance: f32, width: f32) -> f32 {
+    (-(distance / width).powi(2)).exp()
+}
+
+fn dot(p: Vec2) -> f32 {
+    (1.0 - p.length_squared()).max(0.0).powi(2)
+}
+
+fn glow(p: Vec2) -> f32 {
+    1.05 * dot(p) / (1.0 + 22.0 * p.length_squared())
+}
+
+fn ring(p: Vec2) -> f32 {
+    let off = p.length() - 0.8;
+    (0.8 * bell(off, 0.04) + 0.2 * bell(off, 0.12)) * ramp(0.99, 0.9, p.length())
+}
+
+fn star(p: Vec2) -> f32 {
+    let ray = |along: f32, across: f32| {
+        let left = (1.0 - along.abs()).max(0.0);
+        left.powf(1.5) * bell(across, 0.012 + 0.07 * left.powi(3))
+    };
+    1.0 - (1.0 - ray(p.x, p.y)) * (1.0 - ray(p.y, p.x)) * (1.0 - 0.9 * glow(p * 1.5))
+}
+
+fn streak(p: Vec2) -> f32 {
+    const HEAD: f32 = 0.6;
+    let tail = ramp(-1.1, HEAD, p.y);
+    let beyond_head = (p.y - HEAD).max(0.0) / (1.0 - HEAD);
+    tail * dot(vec2(p.x / 0.35.lerp(1.0, tail), beyond_head)).powi(2)
+}
+
+/// A ball whose edge the noise eats into, more so with age, lit from above.
+fn cloud(noise: &Noise, p: Vec2, age: f32) -> Texel {
+    const SHADE: f32 = 0.84;
+    let inside = 1.0 - p.length_squared();
+    if inside <= 0.0 {
+        return Texel {
+            grey: SHADE,
+            alpha: 0.0,
+        };
+    }
+    let drift = p * 0.13 + vec2(0.1, -0.12) * age;
+    let swirl = vec2(noise.at(drift + 0.3), noise.at(drift + 0.7));
+    let place = p * 0.3 + swirl * 0.035.lerp(0.08, age) - vec2(0.0, 0.08 * age);
+    let lumps = noise.at(place);
+    let density = inside + 0.6 * lumps - 0.15.lerp(0.75, age * age);
+    let facing_light = lumps - noise.at(place + vec2(-0.012, 0.025));
+    Texel {
+        grey: SHADE + 0.22 * facing_light + 0.1 * p.y + 0.08 * lumps,
+        alpha: ramp(0.0, 0.7.lerp(1.2, age), density)
+            * ramp(0.0, 0.3, inside)
+            * ramp(1.15, 0.4, age),
+    }
+}
+
+/// A drop, bent and torn by noise that is stretched upwards and grows towards the tip.
+fn flame(noise: &Noise, p: Vec2) -> f32 {
+    const WIDEST: f32 = -0.42;
+    let height = ramp(-0.9, 0.9, p.y);
+    let sway = noise.at(p * vec2(0.16, 0.13) + 0.4) * 0.05.lerp(0.4, height);
+    let licks = noise.at(vec2((p.x + sway) * 0.5, p.y * 0.13 + 0.2));
+    let along = (p.y - WIDEST) / if p.y < WIDEST { 0.55 } else { 1.45 };
+    let body = 1.0 - vec2((p.x + sway) / 0.72.lerp(0.3, height), along).length();
+    ramp(0.0, 0.75, body + licks * 0.1.lerp(0.5, height)) * ramp(0.98, 0.85, p.abs().max_element())
+}

@@ -1,0 +1,71 @@
+//! Gives effects the pixels of the images that they name.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::diagnostic::{Diagnostic, Place, Severity};
+use super::files::{self, Folders};
+use super::images;
+use crate::effect::limits::MAX_IMAGE_SIDE;
+use crate::effect::{Image, NamedImage};
+
+/// The files that one load can reach. Each image is decoded once.
+pub(super) struct Assets {
+    pub(super) folders: Folders,
+    pub(super) skip_sprites: bool,
+    decoded: HashMap<PathBuf, Result<Arc<Image>, String>>,
+}
+
+impl Assets {
+    pub(super) fn new(folders: Folders, skip_sprites: bool) -> Self {
+        Self {
+            folders,
+            skip_sprites,
+            decoded: HashMap::new(),
+        }
+    }
+
+    /// Fills in an image that an effect cannot play without. `place` is where it is named.
+    pub(super) fn fill(&mut self, image: &mut NamedImage, place: &Place) -> Result<(), Diagnostic> {
+        let name = &image.name;
+        let path = self.folders.find(name).ok_or_else(|| {
+            place.error(
+                format!("cannot find the image `{name}`"),
+                "put it in the effect's folder, or add its folder to the asset folders",
+            )
+        })?;
+        let decoded = self.decoded.entry(path).or_insert_with_key(|path| {
+            let bytes = files::read_image(path).map_err(|error| error.to_string())?;
+            images::decode(&bytes, path)
+                .map(Arc::new)
+                .map_err(|error| error.to_string())
+        });
+        image.pixels = Some(decoded.clone().map_err(|why| {
+            place.error(
+                format!("cannot read the image `{name}`: {}", why.trim_end()),
+                format!(
+                    "save it as a PNG, JPEG, TGA or DDS of at most {MAX_IMAGE_SIDE} texels a side"
+                ),
+            )
+        })?);
+        Ok(())
+    }
+
+    /// Fills in a sprite texture. The effect plays without one, so a failure is a warning.
+    pub(super) fn fill_sprite(
+        &mut self,
+        image: &mut NamedImage,
+        place: &Place,
+    ) -> Option<Diagnostic> {
+        if self.skip_sprites {
+            return None;
+        }
+        let error = self.fill(image, place).err()?;
+        Some(Diagnostic {
+            severity: Severity::Warning,
+            cause: format!("{}; a built-in sprite is drawn instead", error.cause),
+            ..error
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! Finds and reads files. Nothing else in the library touches the file system.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+const MAX_TEXT_BYTES: u64 = 4 << 20;
+/// Room for the largest texture as uncompressed bytes with mipmaps.
+const MAX_IMAGE_BYTES: u64 = 128 << 20;
+
+/// Reads UTF-8, or whatever a byte order mark says.
+pub(super) fn read_text(path: &Path) -> io::Result<String> {
+    Ok(encoding_rs::UTF_8
+        .decode(&read(path, MAX_TEXT_BYTES)?)
+        .0
+        .into_owned())
+}
+
+pub(super) fn read_image(path: &Path) -> io::Result<Vec<u8>> {
+    read(path, MAX_IMAGE_BYTES)
+}
+
+fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
+        return Err(io::Error::other(format!(
+            "it is larger than {} MiB",
+            limit >> 20
+        )));
+    }
+    Ok(bytes)
+}
+
+/// The folders that a file may refer to, in the order they are searched.
+#[derive(Default)]
+pub(super) struct Folders(Vec<PathBuf>);
+
+impl Folders {
+    /// The folder of `file`, and then `others`.
+    pub(super) fn around(file: &Path, others: &[PathBuf]) -> Self {
+        let own = file
+            .parent()
+            .filter(|folder| *folder != Path::new(""))
+            .unwrap_or(Path::new("."));
+        Self(
+            [own.to_owned()]
+                .into_iter()
+                .chain(others.iter().cloned())
+                .collect(),
+        )
+    }
+
+    /// The file called `name`, unless the name leads out of all the folders.
+    pub(super) fn find(&self, name: &str) -> Option<PathBuf> {
+        let name = PathBuf::from(name.replace('\\', "/"));
+        let only_descends = name
+            .components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        let found = self.0.iter().filter_map(|folder| follow(folder, &name));
+        found
+            .filter(|path| path.is_file())
+            .find(|path| only_descends || self.contains(path))
+    }
+
+    fn contains(&self, path: &Path) -> bool {
+        let mut folders = self
+            .0
+            .iter()
+            .filter_map(|folder| folder.canonicalize().ok());
+        path.canonicalize()
+            .is_ok_and(|path| folders.any(|folder| path.starts_with(folder)))
+    }
+}
+
+/// Joins `name` to `folder`, in whatever letter case exists, since Windows lets authors mix them.
+fn follow(folder: &Path, name: &Path) -> Option<PathBuf> {
+    name.iter().try_fold(folder.to_owned(), |folder, part| {
+        let exact = folder.join(part);
+        if exact.exists() {
+            return Some(exact);
+        }
+        let lower = |path: &Path| Some(path.file_name()?.to_string_lossy().to_lowercase());
+        entries(&folder)
+            .into_iter()
+            .find(|entry| lower(entry) == lower(&exact))
+    })
+}
+
+/// Sorted, so that the result is the same on every system.
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}

@@ -1,0 +1,174 @@
+//! Motes' own format, which `docs/effects.md` describes.
+
+mod document;
+mod fault;
+mod reader;
+
+use serde::Deserialize;
+use toml::de::DeTable;
+
+use super::assets::Assets;
+use super::diagnostic::{Diagnostic, Lines};
+use super::loaded::Loaded;
+use crate::effect::{Effect, KeyPath, Problem, Step, Texture};
+use document::Document;
+use reader::Reader;
+
+const VERSION: u32 = 1;
+/// Each fault costs another pass over the file.
+const MAX_FAULTS: usize = 200;
+
+pub(super) fn read(text: &str, assets: &mut Assets, loaded: &mut Loaded) {
+    let lines = Lines::new(&loaded.path, text);
+    let Some(table) = parse(text, &lines, &mut loaded.diagnostics) else {
+        return;
+    };
+    let mut file = File {
+        document: Document::new(table),
+        lines,
+        diagnostics: &mut loaded.diagnostics,
+    };
+    let Some(mut effect) = file.effect() else {
+        return;
+    };
+    if effect.name.is_empty() {
+        effect.name = loaded
+            .path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+    }
+    file.fill_images(&mut effect, assets);
+    for problem in effect.validate() {
+        file.report(&problem);
+    }
+    let start = file.lines.place(0);
+    if loaded.has_errors() {
+        return;
+    }
+    if effect.emitters.is_empty() {
+        loaded
+            .diagnostics
+            .push(start.warning("the effect has no emitters", "add an `[[emitter]]` table"));
+    }
+    loaded.effects.push(effect);
+}
+
+/// The file's keys but `version`, if it is TOML and is not of another version.
+fn parse<'a>(
+    text: &'a str,
+    lines: &Lines,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<DeTable<'a>> {
+    let (table, mut errors) = DeTable::parse_recoverable(text);
+    if !errors.is_empty() {
+        errors.truncate(MAX_FAULTS);
+        diagnostics.extend(errors.iter().map(|error| {
+            let place = lines.place(error.span().map_or(0, |span| span.start));
+            place.error(
+                format!("this is not TOML: {}", error.message()),
+                "write each key once, as `key = value`, with words in quotes and lists in brackets",
+            )
+        }));
+        // The parser stumbles on after a slip, so only a line's first error means anything.
+        diagnostics.sort_by_key(|error| error.position);
+        diagnostics.dedup_by_key(|error| error.position.map(|position| position.line));
+        return None;
+    }
+
+    let mut table = table.into_inner();
+    let Some(version) = table.remove("version") else {
+        let remedy = format!("begin it with `version = {VERSION}`");
+        diagnostics.push(
+            lines
+                .place(0)
+                .error("the file does not give its format's version", remedy),
+        );
+        return Some(table);
+    };
+    let place = lines.place(version.span().start);
+    match u32::deserialize(Reader(version.get_ref())) {
+        Ok(VERSION) => {}
+        Ok(newer) if newer > VERSION => {
+            let cause =
+                format!("the file is of version {newer}, and this Motes reads version {VERSION}");
+            diagnostics.push(place.error(cause, "update Motes"));
+            return None;
+        }
+        _ => diagnostics.push(place.error(
+            "there is no such version",
+            format!("write `version = {VERSION}`"),
+        )),
+    }
+    Some(table)
+}
+
+/// A file that is being read.
+struct File<'a> {
+    document: Document<'a>,
+    lines: Lines<'a>,
+    diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+impl File<'_> {
+    /// Serde stops at the first fault. Taking that value out and trying again finds the rest.
+    fn effect(&mut self) -> Option<Effect> {
+        for _ in 0..MAX_FAULTS {
+            let problem = match Effect::deserialize(Reader(self.document.root())) {
+                Ok(effect) => return Some(effect),
+                Err(fault) => fault.into_problem(),
+            };
+            self.report(&problem);
+            if !self.document.remove(&problem.path) {
+                break;
+            }
+        }
+        None
+    }
+
+    fn report(
+        &mut self,
+        Problem {
+            path,
+            cause,
+            remedy,
+        }: &Problem,
+    ) {
+        if !self.document.is_damaged(path) {
+            // Removals shift the indices, and the line already says which entry is meant.
+            let keys = path.0.iter().filter(|step| matches!(step, Step::Key(_)));
+            let subject = match KeyPath(keys.cloned().collect()) {
+                root if root.0.is_empty() => "the effect".to_owned(),
+                keys => format!("`{keys}`"),
+            };
+            let place = self.lines.place(self.document.offset(path));
+            self.diagnostics
+                .push(place.error(format!("{subject} {cause}"), remedy));
+        }
+    }
+
+    fn fill_images(&mut self, effect: &mut Effect, assets: &mut Assets) {
+        for (index, emitter) in effect.emitters.iter_mut().enumerate() {
+            let place = |table, key| {
+                let path = KeyPath::default()
+                    .join("emitter")
+                    .join(index)
+                    .join(table)
+                    .join(key);
+                self.lines.place(self.document.offset(&path))
+            };
+            if let Texture::Image(image) = &mut emitter.look.texture {
+                self.diagnostics
+                    .extend(assets.fill_sprite(image, &place("look", "texture")));
+            }
+            if let Some(image) = &mut emitter.affectors.colour_image
+                && let Err(error) = assets.fill(image, &place("affectors", "colour_image"))
+            {
+                self.diagnostics.push(error);
+                // Or validation would report it again.
+                emitter.affectors.colour_image = None;
+            }
+        }
+    }
+}
