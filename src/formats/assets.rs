@@ -4,11 +4,15 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::diagnostic::{Diagnostic, Place, Severity};
+use super::diagnostic::{Diagnostic, Place};
 use super::files::{self, Folders};
 use super::images;
 use crate::effect::limits::MAX_IMAGE_SIDE;
 use crate::effect::{Image, NamedImage};
+
+/// The remedy for a file that cannot be found.
+pub(super) const WHERE_TO_PUT: &str =
+    "put it in the effect's folder, or add its folder to the asset folders";
 
 /// The files that one load can reach. Each image is decoded once.
 pub(super) struct Assets {
@@ -29,12 +33,10 @@ impl Assets {
     /// Fills in an image that an effect cannot play without. `place` is where it is named.
     pub(super) fn fill(&mut self, image: &mut NamedImage, place: &Place) -> Result<(), Diagnostic> {
         let name = &image.name;
-        let path = self.folders.find(name).ok_or_else(|| {
-            place.error(
-                format!("cannot find the image `{name}`"),
-                "put it in the effect's folder, or add its folder to the asset folders",
-            )
-        })?;
+        let path = self
+            .folders
+            .find(name)
+            .ok_or_else(|| place.error(format!("cannot find the image `{name}`"), WHERE_TO_PUT))?;
         let decoded = self.decoded.entry(path).or_insert_with_key(|path| {
             let bytes = files::read_image(path).map_err(|error| error.to_string())?;
             images::decode(&bytes, path)
@@ -61,11 +63,6 @@ impl Assets {
         if self.skip_sprites {
             return None;
         }
-        let error = self.fill(image, place).err()?;
-        Some(Diagnostic {
-            severity: Severity::Warning,
-            cause: format!("{}; a built-in sprite is drawn instead", error.cause),
-            ..error
-        })
+        self.fill(image, place).err().map(Diagnostic::with_stand_in)
     }
 }

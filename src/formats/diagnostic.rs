@@ -44,6 +44,15 @@ impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
+
+    /// The warning for this error, where it only costs an effect its sprite.
+    pub(super) fn with_stand_in(self) -> Self {
+        Self {
+            severity: Severity::Warning,
+            cause: format!("{}; a built-in sprite is drawn instead", self.cause),
+            ..self
+        }
+    }
 }
 
 impl fmt::Display for Diagnostic {
@@ -132,7 +141,12 @@ impl<'a> Lines<'a> {
     pub(super) fn place(&self, offset: usize) -> Place {
         let line = self.starts.partition_point(|&start| start <= offset);
         let before = &self.text[self.starts[line - 1]..self.text.floor_char_boundary(offset)];
-        let column = before.chars().count() + 1;
+        // Counting characters along an endless line would make loading it quadratic.
+        let column = 1 + if before.len() < 4096 {
+            before.chars().count()
+        } else {
+            before.len()
+        };
         Place {
             file: self.file.clone(),
             position: Some(Position { line, column }),

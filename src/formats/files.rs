@@ -63,6 +63,46 @@ impl Folders {
             .find(|path| only_descends || self.contains(path))
     }
 
+    /// Also searches the folders where OGRE's media layout keeps materials and textures: under
+    /// each folder, and next to one that is called `particle` or `particles`.
+    pub(super) fn add_ogre_layout(&mut self) {
+        let holds_scripts = |folder: &PathBuf| {
+            let name = folder.file_name().unwrap_or_default().to_ascii_lowercase();
+            name == "particle" || name == "particles"
+        };
+        let above = self
+            .0
+            .iter()
+            .filter_map(|folder| folder.canonicalize().ok())
+            .filter(holds_scripts);
+        let roots: Vec<_> = self
+            .0
+            .iter()
+            .cloned()
+            .chain(above.filter_map(|folder| Some(folder.parent()?.to_owned())))
+            .collect();
+        for root in roots {
+            let inside = ["materials/scripts", "materials/textures"];
+            self.0.extend(
+                inside
+                    .iter()
+                    .filter_map(|name| follow(&root, Path::new(name))),
+            );
+        }
+    }
+
+    /// Every file of one kind.
+    pub(super) fn with_extension(&self, extension: &str) -> Vec<PathBuf> {
+        let paths = self.0.iter().flat_map(|folder| entries(folder));
+        let wanted = |path: &PathBuf| {
+            path.extension()
+                .is_some_and(|its| its.eq_ignore_ascii_case(extension))
+        };
+        paths
+            .filter(|path| wanted(path) && path.is_file())
+            .collect()
+    }
+
     fn contains(&self, path: &Path) -> bool {
         let mut folders = self
             .0

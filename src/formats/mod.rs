@@ -8,6 +8,7 @@ mod files;
 mod images;
 mod loaded;
 mod native;
+mod ogre;
 mod spelling;
 
 pub use diagnostic::{Diagnostic, LoadError, Position, Severity};
@@ -37,6 +38,7 @@ pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Loaded {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     let read = match extension.to_str() {
         Some("toml") => native::read,
+        Some("particle") => ogre::read,
         _ => {
             let remedy = "name a `.toml` effect or an OGRE `.particle` script";
             loaded

@@ -1,0 +1,127 @@
+//! OGRE's `.particle` scripts and their materials, by the rules of `docs/importing.md`.
+//!
+//! Text becomes blocks ([`lexer`], [`script`]), blocks take in their parents and variables
+//! ([`scope`], [`expand`]), and each [`system`] is then translated alone.
+
+mod affectors;
+mod billboard;
+mod emitter;
+mod expand;
+mod interpolator;
+mod lexer;
+mod materials;
+mod pass;
+mod scope;
+mod script;
+mod settings;
+mod system;
+mod timing;
+mod value;
+
+use std::collections::HashSet;
+
+use super::assets::Assets;
+use super::diagnostic::Diagnostic;
+use super::loaded::Loaded;
+use crate::effect::Effect;
+use expand::Expander;
+use materials::Materials;
+use scope::Scope;
+use script::Block;
+
+/// The remedy for what OGRE can do and an effect cannot.
+const NO_EQUIVALENT: &str = "if the effect looks right without it, remove it";
+
+pub(super) fn read(text: &str, assets: &mut Assets, loaded: &mut Loaded) {
+    assets.folders.add_ogre_layout();
+    let scope = Scope::new(script::parse(&loaded.path, text), &assets.folders);
+    let script = scope.script();
+    loaded.diagnostics.extend(
+        script
+            .faults
+            .iter()
+            .chain(&scope.faults)
+            .cloned()
+            .chain(strays(script)),
+    );
+
+    let mut expander = Expander::default();
+    let mut materials = Materials::new(&scope);
+    let mut names = HashSet::new();
+    for block in script
+        .of_class("particle_system")
+        .filter(|block| !block.is_abstract)
+    {
+        let mut notes = Vec::new();
+        if names.insert(&block.name) {
+            let effect = expander.expand(block, &scope).and_then(|mut system| {
+                notes.append(&mut system.faults);
+                system::translate(&system, &mut materials, assets, &mut notes)
+            });
+            match effect {
+                Ok(effect) => loaded.effects.extend(checked(effect, block, &mut notes)),
+                Err(error) => notes.push(error),
+            }
+        } else {
+            let cause = format!(
+                "an earlier system is also called `{}`, so this one is skipped",
+                block.name
+            );
+            notes.push(block.place.warning(cause, "rename one of them"));
+        }
+        let concern = |note| Diagnostic {
+            effects: vec![block.name.clone()],
+            ..note
+        };
+        loaded.diagnostics.extend(notes.into_iter().map(concern));
+    }
+    if script.of_class("particle_system").next().is_none() {
+        let remedy = "add a `particle_system NAME { ... }` block";
+        loaded.diagnostics.push(
+            script
+                .place
+                .error("the file has no particle system", remedy),
+        );
+    }
+}
+
+/// Warnings for what lies outside every system and material.
+fn strays(script: &Block) -> impl Iterator<Item = Diagnostic> {
+    let lines = script
+        .attributes
+        .iter()
+        .filter(|line| line.name != "set" && line.name != "import");
+    let is_stray = |block: &&Block| {
+        !block.is_abstract && block.class != "particle_system" && block.class != "material"
+    };
+    let places = lines.map(|line| &line.place).chain(
+        script
+            .blocks
+            .iter()
+            .filter(is_stray)
+            .map(|block| &block.place),
+    );
+    places.map(|place| {
+        place.warning(
+            "this is outside every particle system, so it is skipped",
+            "look for a missing `{` or a spare `}` above it",
+        )
+    })
+}
+
+/// The effect, if it can play.
+fn checked(effect: Effect, block: &Block, notes: &mut Vec<Diagnostic>) -> Option<Effect> {
+    if effect.emitters.is_empty() {
+        notes.push(block.place.warning(
+            "the system has no emitter that plays",
+            "add an `emitter` block",
+        ));
+    }
+    notes.extend(effect.validate().into_iter().map(|problem| {
+        block.place.error(
+            format!("the system's `{}` {}", problem.path, problem.cause),
+            problem.remedy,
+        )
+    }));
+    (!notes.iter().any(Diagnostic::is_error)).then_some(effect)
+}
