@@ -36,14 +36,16 @@ pub(super) fn read(text: &str, assets: &mut Assets, loaded: &mut Loaded) {
     assets.folders.add_ogre_layout();
     let scope = Scope::new(script::parse(&loaded.path, text), &assets.folders);
     let script = scope.script();
-    loaded.diagnostics.extend(
-        script
-            .faults
-            .iter()
-            .chain(&scope.faults)
-            .cloned()
-            .chain(strays(script)),
-    );
+    // Any system may have inherited from an abstract one.
+    let shared = script
+        .blocks
+        .iter()
+        .filter(|block| block.is_abstract)
+        .chain([script]);
+    let faults = shared.flat_map(|block| &block.faults).chain(&scope.faults);
+    loaded
+        .diagnostics
+        .extend(faults.cloned().chain(strays(script)));
 
     let mut expander = Expander::default();
     let mut materials = Materials::new(&scope);
@@ -75,13 +77,20 @@ pub(super) fn read(text: &str, assets: &mut Assets, loaded: &mut Loaded) {
         };
         loaded.diagnostics.extend(notes.into_iter().map(concern));
     }
-    if script.of_class("particle_system").next().is_none() {
+    if names.is_empty() {
         let remedy = "add a `particle_system NAME { ... }` block";
-        loaded.diagnostics.push(
-            script
-                .place
-                .error("the file has no particle system", remedy),
-        );
+        // A file of parents for others to import is not wrong.
+        loaded
+            .diagnostics
+            .push(if script.blocks.iter().any(|block| block.is_abstract) {
+                script
+                    .place
+                    .warning("the file has only abstract particle systems", remedy)
+            } else {
+                script
+                    .place
+                    .error("the file has no particle system", remedy)
+            });
     }
 }
 
