@@ -1,0 +1,113 @@
+//! Damaged files give messages, never a panic or an invalid effect.
+
+use fastrand::Rng;
+use image_dds::ddsfile::D3DFormat;
+use motes::formats::Loaded;
+
+use crate::images::{old_dds, textured};
+use crate::{Folder, documented_examples};
+
+const SCRIPT: &str = "import * from a.particle
+set $v \"1 0 0\"
+material m { technique { pass { scene_blend one one
+ alpha_rejection greater 2
+ texture_unit { anim_texture a.png 2 1
+ filtering none } } } }
+abstract particle_system base { quota 20
+ emitter Ring { direction $v
+ inner_width 0.5
+ duration 0.1
+ repeat_delay_max 2 } }
+particle_system a : base { material m
+ texture_sheet_size 2 2
+ affector ColourInterpolator { time1 0.5
+ colour1 $v }
+ affector TextureAnimator { texcoord_start 1
+ texcoord_count 2 } }";
+
+const SPLINTERS: &[&str] = &[
+    "{",
+    "}",
+    "[",
+    "]",
+    "\"",
+    "\n",
+    "\r",
+    ":",
+    "=",
+    ".",
+    ",",
+    " ",
+    "-",
+    "0",
+    "é",
+    "/*",
+    "//",
+    "$v",
+    "nan",
+    "inf",
+    "e38",
+    "99999999999",
+    "4294967295",
+];
+
+fn mutate(original: &[u8], rng: &mut Rng) -> Vec<u8> {
+    let mut bytes = original.to_vec();
+    for _ in 0..rng.usize(1..4) {
+        let at = rng.usize(..bytes.len());
+        match rng.u8(..4) {
+            0 => bytes[at] = rng.u8(..),
+            1 => drop(bytes.drain(at..bytes.len().min(at + rng.usize(1..8)))),
+            _ => drop(bytes.splice(at..at, rng.choice(SPLINTERS).unwrap().bytes())),
+        }
+    }
+    bytes
+}
+
+fn survives(original: &[u8], load: impl Fn(&[u8]) -> Loaded) {
+    assert_eq!(load(original).effects.len(), 1);
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..500 {
+        let bytes = mutate(original, &mut rng);
+        let loaded = load(&bytes);
+        let text = String::from_utf8_lossy(&bytes);
+        assert!(
+            !loaded.effects.is_empty() || !loaded.diagnostics.is_empty(),
+            "silence for {text}"
+        );
+        for effect in loaded.effects {
+            assert_eq!(effect.validate(), [], "{text}");
+        }
+    }
+}
+
+#[test]
+fn damaged_toml() {
+    let folder = Folder::new();
+    for example in documented_examples() {
+        survives(example.as_bytes(), |bytes| folder.load("a.toml", bytes));
+    }
+}
+
+#[test]
+fn damaged_scripts() {
+    let folder = Folder::new();
+    survives(SCRIPT.as_bytes(), |bytes| folder.load("a.particle", bytes));
+}
+
+#[test]
+fn damaged_images() {
+    let folder = Folder::new();
+    let painted = ["a.png", "a.tga"].map(|name| {
+        folder.paint(name, [9; 4]);
+        (name, std::fs::read(folder.path(name)).unwrap())
+    });
+    let dds = [D3DFormat::X8R8G8B8, D3DFormat::DXT5]
+        .map(|format| ("a.dds", old_dds(format, &[1, 2, 3, 4])));
+    for (name, original) in painted.into_iter().chain(dds) {
+        survives(&original, |bytes| {
+            folder.write(name, bytes);
+            folder.load("a.toml", textured(name))
+        });
+    }
+}
