@@ -82,11 +82,7 @@ impl Emitter {
     /// Births a second, with the default filled in.
     pub fn births_per_second(&self) -> f32 {
         let emits_otherwise = !self.bursts.is_empty() || self.rate_over_distance > 0.0;
-        let default = if emits_otherwise {
-            0.0
-        } else {
-            Self::DEFAULT_RATE
-        };
+        let default = if emits_otherwise { 0.0 } else { Self::DEFAULT_RATE };
         self.rate.unwrap_or(default)
     }
 }

@@ -17,9 +17,6 @@ pub struct NamedImage {
 impl NamedImage {
     /// An image that the program made or decoded itself.
     pub fn new(name: impl Into<String>, pixels: Image) -> Self {
-        Self {
-            name: name.into(),
-            pixels: Some(Arc::new(pixels)),
-        }
+        Self { name: name.into(), pixels: Some(Arc::new(pixels)) }
     }
 }

@@ -22,6 +22,9 @@ pub struct Look {
     /// The point of the quad that lies on the particle.
     #[serde(skip_serializing_if = "omit::default")]
     pub origin: Origin,
+    /// Scales the quad along the billboard's right and up, after any rotation.
+    #[serde(with = "size", skip_serializing_if = "omit::axis_scale")]
+    pub axis_scale: Vec2,
     /// What a particle's rotation turns.
     #[serde(skip_serializing_if = "omit::default")]
     pub rotate: Rotate,
@@ -87,6 +90,7 @@ impl Default for Look {
             face_eye: false,
             stretch: 0.0,
             origin: Origin::Centre,
+            axis_scale: Vec2::ONE,
             rotate: Rotate::Vertices,
             texture: Texture::Builtin(Sprite::Dot),
             flipbook: None,
@@ -154,6 +158,9 @@ pub enum Rotate {
     Vertices,
     /// The picture inside the quad, anticlockwise about the frame's centre.
     Texture,
+    /// As `Texture`, but in the whole sheet's coordinates, as OGRE does. That skews the frames of a
+    /// sheet that is not square.
+    Sheet,
 }
 
 /// The picture on a quad.

@@ -99,11 +99,7 @@ pub struct ColourRange {
 
 impl From<Colour> for ColourRange {
     fn from(colour: Colour) -> Self {
-        Self {
-            start: colour,
-            end: colour,
-            per_channel: false,
-        }
+        Self { start: colour, end: colour, per_channel: false }
     }
 }
 

@@ -23,11 +23,7 @@ pub(super) struct Assets {
 
 impl Assets {
     pub(super) fn new(folders: Folders, skip_sprites: bool) -> Self {
-        Self {
-            folders,
-            skip_sprites,
-            decoded: HashMap::new(),
-        }
+        Self { folders, skip_sprites, decoded: HashMap::new() }
     }
 
     /// Fills in an image that an effect cannot play without. `place` is where it is named.
@@ -39,9 +35,7 @@ impl Assets {
             .ok_or_else(|| place.error(format!("cannot find the image `{name}`"), WHERE_TO_PUT))?;
         let decoded = self.decoded.entry(path).or_insert_with_key(|path| {
             let bytes = files::read_image(path).map_err(|error| error.to_string())?;
-            images::decode(&bytes, path)
-                .map(Arc::new)
-                .map_err(|error| error.to_string())
+            images::decode(&bytes, path).map(Arc::new).map_err(|error| error.to_string())
         });
         image.pixels = Some(decoded.clone().map_err(|why| {
             place.error(

@@ -83,10 +83,7 @@ pub(super) struct Place {
 
 impl Place {
     pub(super) fn whole(file: &Path) -> Self {
-        Self {
-            file: file.into(),
-            position: None,
-        }
+        Self { file: file.into(), position: None }
     }
 
     pub(super) fn error(&self, cause: impl Into<String>, remedy: impl Into<String>) -> Diagnostic {
@@ -105,17 +102,11 @@ impl Place {
         cause: impl Into<String>,
         remedy: impl Into<String>,
     ) -> Diagnostic {
-        Diagnostic {
-            severity: Severity::Warning,
-            ..self.error(cause, remedy)
-        }
+        Diagnostic { severity: Severity::Warning, ..self.error(cause, remedy) }
     }
 
     pub(super) fn unreadable(&self, error: &io::Error) -> Diagnostic {
-        self.error(
-            format!("cannot read the file: {error}"),
-            "check its path, permissions and size",
-        )
+        self.error(format!("cannot read the file: {error}"), "check its path, permissions and size")
     }
 }
 
@@ -131,25 +122,14 @@ impl<'a> Lines<'a> {
         let ends = text.match_indices(['\n', '\r']).map(|(at, _)| at);
         let ends = ends.filter(|&at| !text[at..].starts_with("\r\n"));
         let starts = [0].into_iter().chain(ends.map(|at| at + 1)).collect();
-        Self {
-            file: file.into(),
-            text,
-            starts,
-        }
+        Self { file: file.into(), text, starts }
     }
 
     pub(super) fn place(&self, offset: usize) -> Place {
         let line = self.starts.partition_point(|&start| start <= offset);
         let before = &self.text[self.starts[line - 1]..self.text.floor_char_boundary(offset)];
         // Counting characters along an endless line would make loading it quadratic.
-        let column = 1 + if before.len() < 4096 {
-            before.chars().count()
-        } else {
-            before.len()
-        };
-        Place {
-            file: self.file.clone(),
-            position: Some(Position { line, column }),
-        }
+        let column = 1 + if before.len() < 4096 { before.chars().count() } else { before.len() };
+        Place { file: self.file.clone(), position: Some(Position { line, column }) }
     }
 }

@@ -10,10 +10,7 @@ const MAX_IMAGE_BYTES: u64 = 128 << 20;
 
 /// Reads UTF-8, or whatever a byte order mark says.
 pub(super) fn read_text(path: &Path) -> io::Result<String> {
-    Ok(encoding_rs::UTF_8
-        .decode(&read(path, MAX_TEXT_BYTES)?)
-        .0
-        .into_owned())
+    Ok(encoding_rs::UTF_8.decode(&read(path, MAX_TEXT_BYTES)?).0.into_owned())
 }
 
 pub(super) fn read_image(path: &Path) -> io::Result<Vec<u8>> {
@@ -24,10 +21,7 @@ fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit {
-        return Err(io::Error::other(format!(
-            "it is larger than {} MiB",
-            limit >> 20
-        )));
+        return Err(io::Error::other(format!("it is larger than {} MiB", limit >> 20)));
     }
     Ok(bytes)
 }
@@ -39,28 +33,17 @@ pub(super) struct Folders(Vec<PathBuf>);
 impl Folders {
     /// The folder of `file`, and then `others`.
     pub(super) fn around(file: &Path, others: &[PathBuf]) -> Self {
-        let own = file
-            .parent()
-            .filter(|folder| *folder != Path::new(""))
-            .unwrap_or(Path::new("."));
-        Self(
-            [own.to_owned()]
-                .into_iter()
-                .chain(others.iter().cloned())
-                .collect(),
-        )
+        let own = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        Self([own.to_owned()].into_iter().chain(others.iter().cloned()).collect())
     }
 
     /// The file called `name`, unless the name leads out of all the folders.
     pub(super) fn find(&self, name: &str) -> Option<PathBuf> {
         let name = PathBuf::from(name.replace('\\', "/"));
-        let only_descends = name
-            .components()
-            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        let only_descends =
+            name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         let found = self.0.iter().filter_map(|folder| follow(folder, &name));
-        found
-            .filter(|path| path.is_file())
-            .find(|path| only_descends || self.contains(path))
+        found.filter(|path| path.is_file()).find(|path| only_descends || self.contains(path))
     }
 
     /// Also searches the folders where OGRE's media layout keeps materials and textures: under
@@ -70,11 +53,8 @@ impl Folders {
             let name = folder.file_name().unwrap_or_default().to_ascii_lowercase();
             name == "particle" || name == "particles"
         };
-        let above = self
-            .0
-            .iter()
-            .filter_map(|folder| folder.canonicalize().ok())
-            .filter(holds_scripts);
+        let above =
+            self.0.iter().filter_map(|folder| folder.canonicalize().ok()).filter(holds_scripts);
         let roots: Vec<_> = self
             .0
             .iter()
@@ -83,11 +63,7 @@ impl Folders {
             .collect();
         for root in roots {
             let inside = ["materials/scripts", "materials/textures"];
-            self.0.extend(
-                inside
-                    .iter()
-                    .filter_map(|name| follow(&root, Path::new(name))),
-            );
+            self.0.extend(inside.iter().filter_map(|name| follow(&root, Path::new(name))));
         }
     }
 
@@ -95,21 +71,14 @@ impl Folders {
     pub(super) fn with_extension(&self, extension: &str) -> Vec<PathBuf> {
         let paths = self.0.iter().flat_map(|folder| entries(folder));
         let wanted = |path: &PathBuf| {
-            path.extension()
-                .is_some_and(|its| its.eq_ignore_ascii_case(extension))
+            path.extension().is_some_and(|its| its.eq_ignore_ascii_case(extension))
         };
-        paths
-            .filter(|path| wanted(path) && path.is_file())
-            .collect()
+        paths.filter(|path| wanted(path) && path.is_file()).collect()
     }
 
     fn contains(&self, path: &Path) -> bool {
-        let mut folders = self
-            .0
-            .iter()
-            .filter_map(|folder| folder.canonicalize().ok());
-        path.canonicalize()
-            .is_ok_and(|path| folders.any(|folder| path.starts_with(folder)))
+        let mut folders = self.0.iter().filter_map(|folder| folder.canonicalize().ok());
+        path.canonicalize().is_ok_and(|path| folders.any(|folder| path.starts_with(folder)))
     }
 }
 
@@ -121,9 +90,7 @@ fn follow(folder: &Path, name: &Path) -> Option<PathBuf> {
             return Some(exact);
         }
         let lower = |path: &Path| Some(path.file_name()?.to_string_lossy().to_lowercase());
-        entries(&folder)
-            .into_iter()
-            .find(|entry| lower(entry) == lower(&exact))
+        entries(&folder).into_iter().find(|entry| lower(entry) == lower(&exact))
     })
 }
 

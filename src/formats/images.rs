@@ -67,27 +67,17 @@ fn unpack(format: &PixelFormat, data: &[u8], count: usize) -> Decoded<Vec<u8>> {
         let grey = (u32::MAX >> (32 - bits)) & !alpha;
         [grey, grey, grey, alpha]
     } else {
-        [
-            format.r_bit_mask,
-            format.g_bit_mask,
-            format.b_bit_mask,
-            Some(alpha),
-        ]
-        .map(|mask| mask.unwrap_or(0))
+        [format.r_bit_mask, format.g_bit_mask, format.b_bit_mask, Some(alpha)]
+            .map(|mask| mask.unwrap_or(0))
     };
     let size = bits as usize / 8;
     let texels = data.get(..count * size).ok_or(CUT_SHORT)?.chunks(size);
     let channels = texels.flat_map(|bytes| {
-        let texel = bytes
-            .iter()
-            .rev()
-            .fold(0, |texel, &byte| (texel << 8) | u64::from(byte));
+        let texel = bytes.iter().rev().fold(0, |texel, &byte| (texel << 8) | u64::from(byte));
         // A channel that the file lacks is full.
-        masks.map(u64::from).map(|mask| {
-            ((texel & mask) * 255 + mask / 2)
-                .checked_div(mask)
-                .unwrap_or(255) as u8
-        })
+        masks
+            .map(u64::from)
+            .map(|mask| ((texel & mask) * 255 + mask / 2).checked_div(mask).unwrap_or(255) as u8)
     });
     Ok(channels.collect())
 }

@@ -19,11 +19,7 @@ pub struct Loaded {
 
 impl Loaded {
     pub(super) fn new(path: &Path) -> Self {
-        Self {
-            path: path.to_owned(),
-            effects: Vec::new(),
-            diagnostics: Vec::new(),
-        }
+        Self { path: path.to_owned(), effects: Vec::new(), diagnostics: Vec::new() }
     }
 
     /// The effect called `name`, or with no name the first that loaded.
@@ -58,20 +54,13 @@ impl Loaded {
 
     fn absent(&self, name: Option<&str>) -> Diagnostic {
         let place = Place::whole(&self.path);
-        let names: Vec<&str> = self
-            .effects
-            .iter()
-            .map(|effect| effect.name.as_str())
-            .collect();
+        let names: Vec<&str> = self.effects.iter().map(|effect| effect.name.as_str()).collect();
         match name {
             Some(name) if !names.is_empty() => place.error(
                 format!("there is no effect called `{name}`"),
                 spelling::suggest(name, &names),
             ),
-            _ => place.error(
-                "the file has no effect to play",
-                "add one, or choose another file",
-            ),
+            _ => place.error("the file has no effect to play", "add one, or choose another file"),
         }
     }
 

@@ -50,11 +50,7 @@ pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Loaded {
     match files::read_text(path) {
         Ok(text) => {
             let folders = Folders::around(path, &options.asset_dirs);
-            read(
-                &text,
-                &mut Assets::new(folders, options.skip_sprites),
-                &mut loaded,
-            );
+            read(&text, &mut Assets::new(folders, options.skip_sprites), &mut loaded);
         }
         Err(error) => loaded.diagnostics.push(place.unreadable(&error)),
     }
@@ -72,11 +68,7 @@ impl Effect {
     /// is left without pixels.
     pub fn from_toml(text: &str) -> Result<Self, LoadError> {
         let mut loaded = Loaded::new(Path::new("effect.toml"));
-        native::read(
-            text,
-            &mut Assets::new(Folders::default(), true),
-            &mut loaded,
-        );
+        native::read(text, &mut Assets::new(Folders::default(), true), &mut loaded);
         loaded.tidy();
         loaded.effect(None).cloned()
     }

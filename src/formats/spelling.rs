@@ -8,16 +8,8 @@ pub(super) fn suggest(word: &str, choices: &[&str]) -> String {
     if let Some(nearest) = nearest(word, choices) {
         return format!("did you mean `{nearest}`?");
     }
-    let listed: Vec<_> = choices
-        .iter()
-        .take(LISTED)
-        .map(|choice| format!("`{choice}`"))
-        .collect();
-    let rest = if choices.len() > LISTED {
-        " and more"
-    } else {
-        ""
-    };
+    let listed: Vec<_> = choices.iter().take(LISTED).map(|choice| format!("`{choice}`")).collect();
+    let rest = if choices.len() > LISTED { " and more" } else { "" };
     format!("use one of {}{rest}", listed.join(", "))
 }
 

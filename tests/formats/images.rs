@@ -30,14 +30,8 @@ fn corner(folder: &Folder, name: &str) -> [u8; 4] {
 
 /// A file of 4 × 4 texels, whose data repeats `unit`.
 pub(crate) fn old_dds(format: D3DFormat, unit: &[u8]) -> Vec<u8> {
-    let params = NewD3dParams {
-        height: 4,
-        width: 4,
-        depth: None,
-        format,
-        mipmap_levels: None,
-        caps2: None,
-    };
+    let params =
+        NewD3dParams { height: 4, width: 4, depth: None, format, mipmap_levels: None, caps2: None };
     let mut dds = Dds::new_d3d(params).unwrap();
     dds.data = unit.repeat(16);
     bytes_of(&dds)
@@ -56,9 +50,7 @@ fn png_tga_and_jpeg_are_decoded() {
         folder.paint(name, ORANGE);
         assert_eq!(corner(&folder, name), ORANGE);
     }
-    image::RgbImage::from_pixel(8, 8, [90; 3].into())
-        .save(folder.path("a.jpg"))
-        .unwrap();
+    image::RgbImage::from_pixel(8, 8, [90; 3].into()).save(folder.path("a.jpg")).unwrap();
     assert_eq!(corner(&folder, "a.jpg"), [90, 90, 90, 255]);
     std::fs::rename(folder.path("a.png"), folder.path("misnamed.jpg")).unwrap();
     assert_eq!(corner(&folder, "misnamed.jpg"), ORANGE);
@@ -73,16 +65,8 @@ fn dds_is_decoded() {
         (D3DFormat::X8B8G8R8, &[1, 2, 3, 0], [1, 2, 3, 255]),
         (D3DFormat::R8G8B8, &[1, 2, 3], [3, 2, 1, 255]),
         (D3DFormat::R5G6B5, &[0x1f, 0x80], [132, 0, 255, 255]),
-        (
-            D3DFormat::DXT1,
-            &[0, 0xf8, 0, 0, 0, 0, 0, 0],
-            [255, 0, 0, 255],
-        ),
-        (
-            D3DFormat::DXT5,
-            &[77, 0, 0, 0, 0, 0, 0, 0, 0x1f, 0, 0, 0, 0, 0, 0, 0],
-            [0, 0, 255, 77],
-        ),
+        (D3DFormat::DXT1, &[0, 0xf8, 0, 0, 0, 0, 0, 0], [255, 0, 0, 255]),
+        (D3DFormat::DXT5, &[77, 0, 0, 0, 0, 0, 0, 0, 0x1f, 0, 0, 0, 0, 0, 0, 0], [0, 0, 255, 77]),
     ] {
         folder.write("a.dds", old_dds(format, unit));
         assert_eq!(corner(&folder, "a.dds"), texel, "{format:?}");
@@ -120,10 +104,8 @@ fn a_bad_sprite_is_a_warning_and_a_bad_colour_image_an_error() {
         assert_says(&loaded, &[(3, cause)]);
         assert_eq!(pixels(&loaded, 0), None);
     }
-    let loaded = folder.load(
-        "a.toml",
-        "version = 1\n[[emitter]]\naffectors.color_image = 'absent.png'",
-    );
+    let loaded =
+        folder.load("a.toml", "version = 1\n[[emitter]]\naffectors.color_image = 'absent.png'");
     assert_says(&loaded, &[(3, "error: cannot find the image")]);
     assert_eq!(loaded.effects, []);
 }
@@ -132,14 +114,9 @@ fn a_bad_sprite_is_a_warning_and_a_bad_colour_image_an_error() {
 fn names_may_have_backslashes_and_other_case_and_share_one_decode() {
     let folder = Folder::new();
     folder.paint("Art/Fumée.png", ORANGE);
-    let loaded = folder.load(
-        "a.toml",
-        textured("art\\FUMÉE.PNG") + "[[emitter]]\nlook.texture = 'Art/Fumée.png'",
-    );
-    assert!(Arc::ptr_eq(
-        &pixels(&loaded, 0).unwrap(),
-        &pixels(&loaded, 1).unwrap()
-    ));
+    let loaded = folder
+        .load("a.toml", textured("art\\FUMÉE.PNG") + "[[emitter]]\nlook.texture = 'Art/Fumée.png'");
+    assert!(Arc::ptr_eq(&pixels(&loaded, 0).unwrap(), &pixels(&loaded, 1).unwrap()));
 }
 
 #[test]
@@ -149,10 +126,7 @@ fn images_come_from_the_effects_folder_then_the_asset_folders_and_nowhere_else()
     folder.paint("art/both.png", [0; 4]);
     folder.paint("art/only.png", [9; 4]);
     folder.paint("private.png", [7; 4]);
-    let options = LoadOptions {
-        asset_dirs: vec![folder.path("art")],
-        ..LoadOptions::default()
-    };
+    let options = LoadOptions { asset_dirs: vec![folder.path("art")], ..LoadOptions::default() };
     let found = |name: &str| {
         let loaded = formats::load(folder.write("effects/a.toml", textured(name)), &options);
         pixels(&loaded, 0).map(|image| image[(0, 0)].0)
@@ -168,22 +142,10 @@ fn images_come_from_the_effects_folder_then_the_asset_folders_and_nowhere_else()
 fn skipping_sprites_still_reads_colour_images() {
     let folder = Folder::new();
     folder.paint("ramp.png", ORANGE);
-    let path = folder.write(
-        "a.toml",
-        textured("absent.png") + "affectors.colour_image = 'ramp.png'",
-    );
-    let loaded = formats::load(
-        path,
-        &LoadOptions {
-            skip_sprites: true,
-            ..LoadOptions::default()
-        },
-    );
+    let path =
+        folder.write("a.toml", textured("absent.png") + "affectors.colour_image = 'ramp.png'");
+    let loaded = formats::load(path, &LoadOptions { skip_sprites: true, ..LoadOptions::default() });
     assert_says(&loaded, &[]);
-    let ramp = loaded.effects[0].emitters[0]
-        .affectors
-        .colour_image
-        .clone()
-        .unwrap();
+    let ramp = loaded.effects[0].emitters[0].affectors.colour_image.clone().unwrap();
     assert_eq!(ramp.pixels.unwrap()[(1, 0)].0, ORANGE);
 }

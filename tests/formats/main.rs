@@ -39,9 +39,7 @@ impl Folder {
 
     /// Saves an image of one colour.
     fn paint(&self, name: &str, colour: [u8; 4]) {
-        Image::from_pixel(2, 2, colour.into())
-            .save(self.path(name))
-            .unwrap();
+        Image::from_pixel(2, 2, colour.into()).save(self.path(name)).unwrap();
     }
 
     fn load(&self, name: &str, content: impl AsRef<[u8]>) -> Loaded {
@@ -53,16 +51,9 @@ impl Folder {
 #[track_caller]
 fn assert_says(loaded: &Loaded, expected: &[(usize, &str)]) {
     let said: Vec<_> = loaded.diagnostics.iter().map(ToString::to_string).collect();
-    let lines: Vec<_> = loaded
-        .diagnostics
-        .iter()
-        .map(|it| it.position.map_or(0, |at| at.line))
-        .collect();
-    assert_eq!(
-        lines,
-        expected.iter().map(|(line, _)| *line).collect::<Vec<_>>(),
-        "{said:#?}"
-    );
+    let lines: Vec<_> =
+        loaded.diagnostics.iter().map(|it| it.position.map_or(0, |at| at.line)).collect();
+    assert_eq!(lines, expected.iter().map(|(line, _)| *line).collect::<Vec<_>>(), "{said:#?}");
     for (message, (_, text)) in said.iter().zip(expected) {
         assert!(message.contains(text), "{text:?} is not in {message:?}");
     }
@@ -78,10 +69,6 @@ fn windows_copies(text: &str) -> [Vec<u8>; 3] {
 
 /// The TOML examples of the format's reference.
 fn documented_examples() -> Vec<&'static str> {
-    let blocks = include_str!("../../docs/effects.md")
-        .split("```toml")
-        .skip(1);
-    blocks
-        .map(|block| block.split("```").next().unwrap())
-        .collect()
+    let blocks = include_str!("../../docs/effects.md").split("```toml").skip(1);
+    blocks.map(|block| block.split("```").next().unwrap()).collect()
 }

@@ -71,10 +71,7 @@ fn survives(original: &[u8], load: impl Fn(&[u8]) -> Loaded) {
         let bytes = mutate(original, &mut rng);
         let loaded = load(&bytes);
         let text = String::from_utf8_lossy(&bytes);
-        assert!(
-            !loaded.effects.is_empty() || !loaded.diagnostics.is_empty(),
-            "silence for {text}"
-        );
+        assert!(!loaded.effects.is_empty() || !loaded.diagnostics.is_empty(), "silence for {text}");
         for effect in loaded.effects {
             assert_eq!(effect.validate(), [], "{text}");
         }

@@ -7,10 +7,7 @@ use motes::formats::{self, LoadOptions};
 use crate::{Folder, assert_says, documented_examples, windows_copies};
 
 fn emitter(keys: &str) -> Emitter {
-    Effect::from_toml(&format!("version = 1\n[[emitter]]\n{keys}"))
-        .unwrap()
-        .emitters
-        .remove(0)
+    Effect::from_toml(&format!("version = 1\n[[emitter]]\n{keys}")).unwrap().emitters.remove(0)
 }
 
 fn written(effect: &Effect) -> String {
@@ -33,10 +30,8 @@ fn documented_examples_load_cleanly_and_survive_being_written() {
 #[test]
 fn defaults_are_filled_in_and_not_written() {
     assert_eq!(emitter(""), Emitter::default());
-    let effect = Effect {
-        emitters: vec![emitter("speed = [1, 3]\nlook.soft = 0.1")],
-        ..Effect::default()
-    };
+    let effect =
+        Effect { emitters: vec![emitter("speed = [1, 3]\nlook.soft = 0.1")], ..Effect::default() };
     assert_eq!(
         written(&effect),
         "version = 1\n[[emitter]]\nspeed = [1.0, 3.0]\n\n[emitter.look]\nsoft = 0.1\n"
@@ -48,17 +43,9 @@ fn one_number_stands_for_a_range_or_a_size() {
     let read = emitter(
         "speed = 2\nlifetime = [1, 3.5]\nsize = [1, 2]\nshape.box.size = 4\naffectors.scale.rate = -1",
     );
-    assert_eq!(
-        (read.speed, read.lifetime),
-        (Range::new(2.0, 2.0), Range::new(1.0, 3.5))
-    );
+    assert_eq!((read.speed, read.lifetime), (Range::new(2.0, 2.0), Range::new(1.0, 3.5)));
     assert_eq!(read.size, Some(vec2(1.0, 2.0)));
-    assert_eq!(
-        read.shape,
-        Shape::Box {
-            size: Vec3::splat(4.0)
-        }
-    );
+    assert_eq!(read.shape, Shape::Box { size: Vec3::splat(4.0) });
     assert_eq!(read.affectors.scale, Some(Scale::Rate(Vec2::NEG_ONE)));
 }
 
@@ -87,10 +74,7 @@ fn looks_are_read() {
     assert_eq!(look.texture, Texture::Builtin(Sprite::PuffSheet));
     assert_eq!(
         look.blend,
-        Blend::Factors {
-            source: BlendFactor::One,
-            destination: BlendFactor::SourceAlpha
-        }
+        Blend::Factors { source: BlendFactor::One, destination: BlendFactor::SourceAlpha }
     );
     let book = look.flipbook.unwrap();
     assert_eq!(
@@ -105,11 +89,7 @@ fn american_spellings_mean_the_same() {
         "colour = '#f00'\nlook.origin = 'centre'\naffectors.colour_fade.rate = [0, 0, 0, -1]
                    look.blend = { source = 'source_colour', destination = 'one' }";
     assert_eq!(
-        emitter(
-            &british
-                .replace("colour", "color")
-                .replace("centre", "center")
-        ),
+        emitter(&british.replace("colour", "color").replace("centre", "center")),
         emitter(british)
     );
 }
@@ -172,10 +152,7 @@ fn every_problem_is_listed_once_at_its_line() {
             (22, "has no `inner_size`"),
         ],
     );
-    assert_eq!(
-        loaded.effect(None).unwrap_err().diagnostics,
-        loaded.diagnostics
-    );
+    assert_eq!(loaded.effect(None).unwrap_err().diagnostics, loaded.diagnostics);
 }
 
 #[test]
@@ -201,10 +178,7 @@ fn files_that_are_not_effects_say_why() {
         assert_says(&folder.load("a.toml", text), &[(line, message)]);
     }
     assert_says(&folder.load("a.txt", ""), &[(0, "not a kind of file")]);
-    assert_says(
-        &folder.load("a.toml", " ".repeat(5 << 20)),
-        &[(0, "larger than 4 MiB")],
-    );
+    assert_says(&folder.load("a.toml", " ".repeat(5 << 20)), &[(0, "larger than 4 MiB")]);
     let absent = formats::load(folder.path("absent.toml"), &LoadOptions::default());
     assert_says(&absent, &[(0, "cannot read the file")]);
 }

@@ -22,20 +22,13 @@ fn load(text: impl AsRef<[u8]>) -> Loaded {
 }
 
 fn names(loaded: &Loaded) -> Vec<&str> {
-    loaded
-        .effects
-        .iter()
-        .map(|effect| effect.name.as_str())
-        .collect()
+    loaded.effects.iter().map(|effect| effect.name.as_str()).collect()
 }
 
 #[test]
 fn other_ways_of_saving_a_script_mean_the_same() {
     let clean = load(CLEAN).effects;
-    assert_eq!(
-        (clean[0].quota, clean[0].emitters[0].speed),
-        (Some(50), 7.0.into())
-    );
+    assert_eq!((clean[0].quota, clean[0].emitters[0].speed), (Some(50), 7.0.into()));
     let others = [
         CLEAN.replace("particle_system ", "").into_bytes(),
         CLEAN.replace('\n', "\r").into_bytes(),
@@ -63,20 +56,10 @@ fn a_childs_emitters_merge_with_its_parents_by_position() {
     );
     let child = loaded.effect(Some("child")).unwrap();
     assert_eq!(child.size, vec2(3.0, 7.0));
-    let [first, second] = &child.emitters[..] else {
-        panic!("{child:?}")
-    };
-    assert_eq!(
-        first.shape,
-        Shape::Ellipsoid {
-            size: Vec3::splat(100.0)
-        }
-    );
+    let [first, second] = &child.emitters[..] else { panic!("{child:?}") };
+    assert_eq!(first.shape, Shape::Ellipsoid { size: Vec3::splat(100.0) });
     assert_eq!((first.rate, first.speed), (Some(100.0), 20.0.into()));
-    assert_eq!(
-        (second.rate, second.affectors.force),
-        (Some(10.0), Some(Vec3::X))
-    );
+    assert_eq!((second.rate, second.affectors.force), (Some(10.0), Some(Vec3::X)));
 }
 
 #[test]
@@ -98,15 +81,9 @@ fn variables_resolve_after_inheritance_and_across_imports() {
     );
     assert_eq!(names(&loaded), ["red", "fast"]);
     let red = &loaded.effects[0].emitters[0];
-    assert_eq!(
-        (red.speed, red.colour),
-        (4.0.into(), Colour::rgba(1.0, 0.0, 0.0, 1.0).into())
-    );
+    assert_eq!((red.speed, red.colour), (4.0.into(), Colour::rgba(1.0, 0.0, 0.0, 1.0).into()));
     assert_eq!(loaded.effects[1].emitters[0].speed, 40.0.into());
-    assert_says(
-        &loaded,
-        &[(5, "base.particle:5:14: warning: `$tint` has no value")],
-    );
+    assert_says(&loaded, &[(5, "base.particle:5:14: warning: `$tint` has no value")]);
 }
 
 #[test]
@@ -171,29 +148,17 @@ fn a_fault_in_one_system_does_not_lose_the_others() {
         ],
     );
     assert!(loaded.effects[2].emitters[0].affectors.scale.is_some());
-    let lines: Vec<_> = loaded
-        .diagnostics_for("last")
-        .map(|it| it.position.unwrap().line)
-        .collect();
+    let lines: Vec<_> =
+        loaded.diagnostics_for("last").map(|it| it.position.unwrap().line).collect();
     assert_eq!(lines, [3, 7]);
-    assert_eq!(
-        loaded.effect(Some("orphan")).unwrap_err().diagnostics,
-        loaded.diagnostics[1..2]
-    );
+    assert_eq!(loaded.effect(Some("orphan")).unwrap_err().diagnostics, loaded.diagnostics[1..2]);
 }
 
 #[test]
 fn an_unknown_name_gets_the_nearest_or_a_list() {
     let loaded = load(format!("{CLEAN}{}", CLEAN.replace("Jet", "Examples/Smoke")));
     assert_eq!(loaded.effect(None).unwrap().name, "Jet");
-    let remedy = |name| {
-        loaded
-            .effect(Some(name))
-            .unwrap_err()
-            .diagnostics
-            .remove(0)
-            .remedy
-    };
+    let remedy = |name| loaded.effect(Some(name)).unwrap_err().diagnostics.remove(0).remedy;
     assert_eq!(remedy("smoke"), "did you mean `Examples/Smoke`?");
     assert_eq!(remedy("rain"), "use one of `Jet`, `Examples/Smoke`");
 }
@@ -214,8 +179,7 @@ fn scripts_that_grow_without_bound_are_refused() {
         doubling.collect::<String>()
     );
     assert_says(&load(text), &[(42, "expand the script to over 128 MiB")]);
-    let nested = load(format!("particle_system a {}", "{".repeat(100_000)))
-        .effect(None)
-        .unwrap_err();
+    let nested =
+        load(format!("particle_system a {}", "{".repeat(100_000))).effect(None).unwrap_err();
     assert!(nested.to_string().contains("nested more than 32 deep"));
 }

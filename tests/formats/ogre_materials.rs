@@ -12,10 +12,7 @@ const SCRIPT: &str =
 
 /// A semicolon stands for a line end.
 fn material(pass: &str) -> String {
-    format!(
-        "material Fx/Puff {{ technique {{ pass {{ {} }} }} }}",
-        pass.replace(';', "\n")
-    )
+    format!("material Fx/Puff {{ technique {{ pass {{ {} }} }} }}", pass.replace(';', "\n"))
 }
 
 fn load(materials: &str) -> Loaded {
@@ -37,10 +34,7 @@ fn look(pass: &str) -> Look {
 
 #[test]
 fn blends_keep_their_factors() {
-    let factors = |source, destination| Blend::Factors {
-        source,
-        destination,
-    };
+    let factors = |source, destination| Blend::Factors { source, destination };
     for (pass, blend) in [
         ("", factors(One, Zero)),
         ("scene_blend add", factors(One, One)),
@@ -63,26 +57,14 @@ fn lighting_hides_the_particles_colour_unless_it_is_tracked() {
 #[test]
 fn tests_and_sampling_are_translated() {
     let plain = look("texture_unit { texture puff.png }");
-    assert_eq!(
-        (plain.two_sided, plain.depth_test, plain.alpha_test),
-        (false, true, None)
-    );
-    assert_eq!(
-        (plain.address, plain.filter),
-        (Some(Address::Repeat), Filter::Mipmaps)
-    );
+    assert_eq!((plain.two_sided, plain.depth_test, plain.alpha_test), (false, true, None));
+    assert_eq!((plain.address, plain.filter), (Some(Address::Repeat), Filter::Mipmaps));
     let set = look(
         "cull_hardware none; depth_check off; alpha_rejection greater 51
          texture_unit { texture puff.png 2d; tex_address_mode clamp; filtering linear linear none }",
     );
-    assert_eq!(
-        (set.two_sided, set.depth_test, set.alpha_test),
-        (true, false, Some(0.2))
-    );
-    assert_eq!(
-        (set.address, set.filter),
-        (Some(Address::Clamp), Filter::Linear)
-    );
+    assert_eq!((set.two_sided, set.depth_test, set.alpha_test), (true, false, Some(0.2)));
+    assert_eq!((set.address, set.filter), (Some(Address::Clamp), Filter::Linear));
 }
 
 #[test]
@@ -97,10 +79,7 @@ fn materials_inherit_and_replace_textures() {
         let loaded = load(&format!("{base}\nmaterial fx/puff : Base {{ {child} }}"));
         assert_says(&loaded, &[]);
         assert_eq!(
-            (
-                look_of(&loaded).blend,
-                pixels(&loaded, 0).unwrap()[(0, 0)].0
-            ),
+            (look_of(&loaded).blend, pixels(&loaded, 0).unwrap()[(0, 0)].0),
             (Blend::Alpha, [5; 4])
         );
     }
@@ -110,27 +89,15 @@ fn materials_inherit_and_replace_textures() {
 fn ogres_media_layout_is_searched() {
     let folder = Folder::new();
     folder.paint("materials/textures/puff.png", [5; 4]);
-    folder.write(
-        "materials/scripts/fx.material",
-        material("texture_unit { texture puff.png }"),
-    );
-    assert_eq!(
-        pixels(&folder.load("particle/a.particle", SCRIPT), 0).unwrap()[(0, 0)].0,
-        [5; 4]
-    );
-    assert_says(
-        &folder.load("elsewhere/a.particle", SCRIPT),
-        &[(2, "cannot find the material")],
-    );
+    folder.write("materials/scripts/fx.material", material("texture_unit { texture puff.png }"));
+    assert_eq!(pixels(&folder.load("particle/a.particle", SCRIPT), 0).unwrap()[(0, 0)].0, [5; 4]);
+    assert_says(&folder.load("elsewhere/a.particle", SCRIPT), &[(2, "cannot find the material")]);
 }
 
 #[test]
 fn a_missing_material_is_drawn_as_one_additive_dot() {
     let loaded = load("");
-    assert_says(
-        &loaded,
-        &[(2, "warning: cannot find the material `Fx/Puff`")],
-    );
+    assert_says(&loaded, &[(2, "warning: cannot find the material `Fx/Puff`")]);
     let look = look_of(&loaded);
     assert_eq!(
         (look.texture, look.blend, look.flipbook),
@@ -138,28 +105,16 @@ fn a_missing_material_is_drawn_as_one_additive_dot() {
     );
 
     let folder = Folder::new();
-    let options = LoadOptions {
-        skip_sprites: true,
-        ..LoadOptions::default()
-    };
-    assert_says(
-        &formats::load(folder.write("a.particle", SCRIPT), &options),
-        &[],
-    );
+    let options = LoadOptions { skip_sprites: true, ..LoadOptions::default() };
+    assert_says(&formats::load(folder.write("a.particle", SCRIPT), &options), &[]);
 }
 
 #[test]
-fn a_missing_texture_is_a_dot_even_where_alpha_has_no_effect() {
-    let loaded = load(&material(
-        "scene_blend add; texture_unit { anim_texture gone.png 4 1 }",
-    ));
+fn a_missing_texture_is_reported_and_left_without_pixels() {
+    let loaded = load(&material("scene_blend add; texture_unit { anim_texture gone.png 4 1 }"));
     assert_says(
         &loaded,
-        &[
-            (2, "its first frame is drawn"),
-            (2, "cannot find the image `gone_0.png`"),
-        ],
+        &[(2, "its first frame is drawn"), (2, "cannot find the image `gone_0.png`")],
     );
-    let dot = pixels(&loaded, 0).unwrap();
-    assert_eq!((dot[(0, 0)].0, dot[(32, 32)].0), ([0; 4], [255; 4]));
+    assert!(pixels(&loaded, 0).is_none());
 }

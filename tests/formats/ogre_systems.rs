@@ -10,10 +10,7 @@ use crate::{Folder, assert_says};
 fn load(body: &str) -> Loaded {
     let folder = Folder::new();
     folder.paint("ramp.png", [1, 2, 3, 4]);
-    folder.load(
-        "a.particle",
-        format!("particle_system a {{ {} }}", body.replace(';', "\n")),
-    )
+    folder.load("a.particle", format!("particle_system a {{ {} }}", body.replace(';', "\n")))
 }
 
 fn emitter(body: &str) -> Emitter {
@@ -46,18 +43,8 @@ fn later_lines_win_and_odd_values_are_tamed() {
         "emitter Point { velocity_max 4; velocity 2; velocity_min 9; angle 360; colour 1 0 0; colour_range_end 0 0 1 }",
     );
     assert_eq!((read.speed, read.angle), (Range::new(2.0, 9.0), 180.0));
-    let (start, end) = (
-        Colour::rgba(1.0, 0.0, 0.0, 1.0),
-        Colour::rgba(0.0, 0.0, 1.0, 1.0),
-    );
-    assert_eq!(
-        read.colour,
-        ColourRange {
-            start,
-            end,
-            per_channel: true
-        }
-    );
+    let (start, end) = (Colour::rgba(1.0, 0.0, 0.0, 1.0), Colour::rgba(0.0, 0.0, 1.0, 1.0));
+    assert_eq!(read.colour, ColourRange { start, end, per_channel: true });
     let still = emitter("emitter Box { direction 0 0 0; velocity 5 }");
     assert_eq!((still.shape, still.speed), (Shape::Point, 0.0.into()));
 }
@@ -67,12 +54,7 @@ fn depth_lies_along_the_direction() {
     let upright = emitter("emitter Box { direction 0 2 0; width 1; height 2; depth 3 }");
     assert_eq!(
         (upright.shape, upright.shape_axes),
-        (
-            Shape::Box {
-                size: vec3(1.0, 3.0, 2.0)
-            },
-            None
-        )
+        (Shape::Box { size: vec3(1.0, 3.0, 2.0) }, None)
     );
     let sideways = emitter("emitter Box { direction 1 0 0 }");
     assert_eq!(sideways.shape_axes, Some([Vec3::NEG_Z, Vec3::X, Vec3::Y]));
@@ -98,9 +80,8 @@ fn timers_last_whole_steps() {
         (Some(steps(13.0)), steps(25.0), true)
     );
     for duration in ["0.005", "-1"] {
-        let brief = emitter(&format!(
-            "emitter Point {{ duration {duration}; time_to_live 0.001 }}"
-        ));
+        let brief =
+            emitter(&format!("emitter Point {{ duration {duration}; time_to_live 0.001 }}"));
         assert_eq!(
             (brief.duration, brief.lifetime, brief.looping),
             (Some(steps(1.0)), steps(1.0), false)
@@ -121,21 +102,12 @@ fn repeated_affectors_add_up() {
         (twice.size_factor, twice.colour.start),
         (Range::new(1.0, 9.0), Colour::rgba(1.0, 0.0, 0.0, 1.0))
     );
-    let then = Some(FadeStage {
-        life_left: 3.0,
-        rate: vec4(-2.0, 0.0, 0.0, -4.0),
-    });
+    let then = Some(FadeStage { life_left: 3.0, rate: vec4(-2.0, 0.0, 0.0, -4.0) });
     let expected = Affectors {
         force: Some(vec3(0.0, -200.0, 0.0)),
         scale: Some(Scale::Rate(Vec2::splat(4.0))),
-        rotation: Some(Rotation {
-            start: Range::new(0.0, 90.0),
-            speed: Range::new(0.0, 20.0),
-        }),
-        colour_fade: Some(ColourFade {
-            rate: vec4(-2.0, 0.0, 0.0, 2.0),
-            then,
-        }),
+        rotation: Some(Rotation { start: Range::new(0.0, 90.0), speed: Range::new(0.0, 20.0) }),
+        colour_fade: Some(ColourFade { rate: vec4(-2.0, 0.0, 0.0, 2.0), then }),
         ..Affectors::default()
     };
     assert_eq!(twice.affectors, expected);
@@ -147,14 +119,8 @@ fn the_last_ramp_replaces_all_other_colour() {
         "affector ColourInterpolator { } affector ColourImage { image ramp.png } affector ColourFader { red -1 }",
     );
     assert_eq!(read.colour, Colour::WHITE.into());
-    assert_eq!(
-        (read.affectors.colour_fade, read.affectors.colour_gradient),
-        (None, None)
-    );
-    assert_eq!(
-        read.affectors.colour_image.unwrap().pixels.unwrap()[(0, 0)].0,
-        [1, 2, 3, 4]
-    );
+    assert_eq!((read.affectors.colour_fade, read.affectors.colour_gradient), (None, None));
+    assert_eq!(read.affectors.colour_image.unwrap().pixels.unwrap()[(0, 0)].0, [1, 2, 3, 4]);
 }
 
 #[test]
@@ -163,16 +129,10 @@ fn an_interpolators_unset_and_unsorted_stages_count() {
         let keys = affected(&format!("affector ColourInterpolator {{ {stages} }}"))
             .affectors
             .colour_gradient;
-        keys.unwrap()
-            .iter()
-            .map(|key| (key.at, key.value.numbers(ColourSpace::Gamma)))
-            .collect()
+        keys.unwrap().iter().map(|key| (key.at, key.value.numbers(ColourSpace::Gamma))).collect()
     };
     let (red, grey) = (vec4(1.0, 0.0, 0.0, 1.0), vec4(0.5, 0.5, 0.5, 0.0));
-    assert_eq!(
-        keys("time0 0.25; colour0 1 0 0"),
-        [(0.0, red), (0.25, red), (1.0, grey)]
-    );
+    assert_eq!(keys("time0 0.25; colour0 1 0 0"), [(0.0, red), (0.25, red), (1.0, grey)]);
     assert_eq!(
         keys(
             "time0 0; colour0 0 0 0 0; time1 0.5; colour1 1 0 0 0; time2 0.25; colour2 0 4 0 0; time3 0.75; colour3 0 0 0 0"
@@ -191,24 +151,10 @@ fn an_interpolators_unset_and_unsorted_stages_count() {
 #[test]
 fn a_sheet_plays_only_with_an_animator() {
     let book = |animator: &str| {
-        affected(&format!("texture_sheet_size 3 5; {animator}"))
-            .look
-            .flipbook
-            .unwrap()
+        affected(&format!("texture_sheet_size 3 5; {animator}")).look.flipbook.unwrap()
     };
-    let sheet = Flipbook {
-        rows: 3,
-        columns: 5,
-        ..Flipbook::default()
-    };
-    assert_eq!(
-        book(""),
-        Flipbook {
-            frames: Some(1),
-            playback: Playback::Cycles(0.0),
-            ..sheet
-        }
-    );
+    let sheet = Flipbook { rows: 3, columns: 5, ..Flipbook::default() };
+    assert_eq!(book(""), Flipbook { frames: Some(1), playback: Playback::Cycles(0.0), ..sheet });
     assert_eq!(
         book(
             "affector TextureAnimator { texcoord_start 2; texcoord_count 8; duration 4; random_offset true }"
@@ -221,10 +167,7 @@ fn a_sheet_plays_only_with_an_animator() {
             ..sheet
         }
     );
-    assert_eq!(
-        book("affector TextureAnimator { texcoord_count 99 }"),
-        sheet
-    );
+    assert_eq!(book("affector TextureAnimator { texcoord_count 99 }"), sheet);
 }
 
 #[test]
@@ -240,19 +183,9 @@ fn billboards_are_translated() {
     let look = &effect.emitters[0].look;
     assert_eq!(
         (look.billboard, look.origin, look.rotate, look.face_eye),
-        (
-            Billboard::PerpendicularCommon,
-            Origin::Bottom,
-            Rotate::Vertices,
-            true
-        )
+        (Billboard::PerpendicularCommon, Origin::Bottom, Rotate::Vertices, true)
     );
-    assert_eq!(
-        emitter(&format!("point_rendering true; {flat}"))
-            .look
-            .billboard,
-        Billboard::Camera
-    );
+    assert_eq!(emitter(&format!("point_rendering true; {flat}")).look.billboard, Billboard::Camera);
 }
 
 #[test]
@@ -272,11 +205,6 @@ fn the_rest_plays_without_what_is_not_supported() {
             (5, "`force_application average`"),
         ],
     );
-    let [rocket] = &loaded.effects[0].emitters[..] else {
-        panic!("{loaded:?}")
-    };
-    assert_eq!(
-        (rocket.name.as_str(), rocket.affectors.force),
-        ("rocket", Some(Vec3::X))
-    );
+    let [rocket] = &loaded.effects[0].emitters[..] else { panic!("{loaded:?}") };
+    assert_eq!((rocket.name.as_str(), rocket.affectors.force), ("rocket", Some(Vec3::X)));
 }

@@ -20,20 +20,12 @@ fn sprites_are_cached_grey_and_clear_at_the_edge_of_each_frame() {
     for sprite in Sprite::ALL {
         let image = sprite.image();
         assert!(Arc::ptr_eq(&image, &sprite.image()));
-        assert!(
-            image.pixels().any(|texel| texel[3] > 240),
-            "{sprite:?} is faint"
-        );
+        assert!(image.pixels().any(|texel| texel[3] > 240), "{sprite:?} is faint");
         let side = image.width() / if sprite == Sprite::PuffSheet { 4 } else { 1 };
         for (x, y, texel) in image.enumerate_pixels() {
             let [red, green, blue, alpha] = texel.0;
-            assert!(
-                red == green && green == blue && red > 100,
-                "{sprite:?} is not light grey"
-            );
-            let on_edge = [x, y]
-                .iter()
-                .any(|at| at % side == 0 || at % side == side - 1);
+            assert!(red == green && green == blue && red > 100, "{sprite:?} is not light grey");
+            let on_edge = [x, y].iter().any(|at| at % side == 0 || at % side == side - 1);
             assert!(
                 !on_edge || alpha < 4 || sprite == Sprite::Square,
                 "{sprite:?} is cut off at {x}, {y}"

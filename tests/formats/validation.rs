@@ -6,11 +6,7 @@ use motes::effect::*;
 fn faults(effect_keys: &str, emitter_keys: &str) -> Vec<String> {
     let effect: Effect =
         toml::from_str(&format!("{effect_keys}\n[[emitter]]\n{emitter_keys}")).unwrap();
-    effect
-        .validate()
-        .iter()
-        .map(|problem| problem.path.to_string())
-        .collect()
+    effect.validate().iter().map(|problem| problem.path.to_string()).collect()
 }
 
 #[test]
@@ -29,51 +25,21 @@ fn each_fault_of_an_emitter_is_found_once() {
         ("looping = true", "looping"),
         ("loop_delay = 1", "loop_delay"),
         ("looping = true\nduration = [0, 1]", "duration"),
-        (
-            "bursts = [{ time = 2, count = 1 }, { time = 1, count = 1 }]",
-            "bursts[1].time",
-        ),
-        (
-            "duration = [1, 3]\nbursts = [{ time = 2, count = 1 }]",
-            "bursts[0].time",
-        ),
-        (
-            "shape.ring = { size = [2, 1], inner_size = 1.5 }",
-            "shape.ring.inner_size",
-        ),
-        (
-            "shape.cylinder = { size = 1, height = -1 }",
-            "shape.cylinder.height",
-        ),
+        ("bursts = [{ time = 2, count = 1 }, { time = 1, count = 1 }]", "bursts[1].time"),
+        ("duration = [1, 3]\nbursts = [{ time = 2, count = 1 }]", "bursts[0].time"),
+        ("shape.ring = { size = [2, 1], inner_size = 1.5 }", "shape.ring.inner_size"),
+        ("shape.cylinder = { size = 1, height = -1 }", "shape.cylinder.height"),
         ("affectors.drag = -1", "affectors.drag"),
-        (
-            "affectors.colour_gradient = []",
-            "affectors.colour_gradient",
-        ),
-        (
-            "affectors.scale.curve = [[0, 1], [1.5, 1]]",
-            "affectors.scale.curve[1]",
-        ),
+        ("affectors.colour_gradient = []", "affectors.colour_gradient"),
+        ("affectors.scale.curve = [[0, 1], [1.5, 1]]", "affectors.scale.curve[1]"),
         ("affectors.colour_image = 'a.png'", "affectors.colour_image"),
         ("look.soft = 0", "look.soft"),
         ("look.stretch = 1", "look.stretch"),
-        (
-            "look.near_fade = { hidden = 1, visible = 1 }",
-            "look.near_fade.visible",
-        ),
+        ("look.near_fade = { hidden = 1, visible = 1 }", "look.near_fade.visible"),
         ("look.flipbook.rows = 0", "look.flipbook.rows"),
-        (
-            "look.flipbook = { rows = 2, first = 2 }",
-            "look.flipbook.first",
-        ),
-        (
-            "look.flipbook = { rows = 4, first = 1, frames = 4 }",
-            "look.flipbook.frames",
-        ),
-        (
-            "look.flipbook = { rows = 4, frames = 2, start = 2 }",
-            "look.flipbook.start",
-        ),
+        ("look.flipbook = { rows = 2, first = 2 }", "look.flipbook.first"),
+        ("look.flipbook = { rows = 4, first = 1, frames = 4 }", "look.flipbook.frames"),
+        ("look.flipbook = { rows = 4, frames = 2, start = 2 }", "look.flipbook.start"),
         ("look.flipbook.duration = 0", "look.flipbook.duration"),
         ("look = { blend = 'multiply', tint = '#f00' }", "look.tint"),
         ("look = { blend = 'vertex_lit', soft = 1 }", "look.soft"),
@@ -86,19 +52,10 @@ fn each_fault_of_an_emitter_is_found_once() {
 #[test]
 fn the_effect_and_its_emitters_must_agree() {
     assert_eq!(faults("quota = 0\nsize = nan", ""), ["size", "quota"]);
-    assert_eq!(
-        faults("planar = true", "direction = [0, 0, 1]"),
-        ["emitter[0].direction"]
-    );
-    assert_eq!(
-        faults("space = 'local'", "inherit_velocity = 1"),
-        ["emitter[0].inherit_velocity"]
-    );
+    assert_eq!(faults("planar = true", "direction = [0, 0, 1]"), ["emitter[0].direction"]);
+    assert_eq!(faults("space = 'local'", "inherit_velocity = 1"), ["emitter[0].inherit_velocity"]);
     let parallel = "common_direction = [0, 0, 1]";
-    assert_eq!(
-        faults(parallel, "look.billboard = 'perpendicular_common'"),
-        ["common_direction"]
-    );
+    assert_eq!(faults(parallel, "look.billboard = 'perpendicular_common'"), ["common_direction"]);
     assert!(faults(parallel, "look.billboard = 'along_common'").is_empty());
 }
 
@@ -110,10 +67,7 @@ fn the_peak_count_heeds_duration_loops_and_quota() {
     assert!(faults("", &format!("{flood}\nduration = 0.5")).is_empty());
     let burst = "bursts = [{ count = 100_000_000 }]\nduration = 0.1";
     assert!(faults("", burst).is_empty());
-    assert_eq!(
-        faults("", &format!("{burst}\nlooping = true")),
-        ["emitter[0]"]
-    );
+    assert_eq!(faults("", &format!("{burst}\nlooping = true")), ["emitter[0]"]);
 }
 
 #[test]

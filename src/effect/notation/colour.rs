@@ -40,9 +40,7 @@ impl<'de> Deserialize<'de> for Colour {
 /// Reads `#` and then one or two digits for each of three or four channels.
 fn hex_bytes(text: &str) -> Option<[u8; 4]> {
     let digits = text.strip_prefix('#')?.chars();
-    let digits: Vec<u32> = digits
-        .map(|digit| digit.to_digit(16))
-        .collect::<Option<_>>()?;
+    let digits: Vec<u32> = digits.map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
     let width = match digits.len() {
         3 | 4 => 1,
         6 | 8 => 2,
@@ -66,20 +64,11 @@ struct ColourRangeTable {
 
 impl Serialize for ColourRange {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let Self {
-            start,
-            end,
-            per_channel,
-        } = *self;
+        let Self { start, end, per_channel } = *self;
         if *self == start.into() {
             start.serialize(to)
         } else {
-            ColourRangeTable {
-                start,
-                end,
-                per_channel,
-            }
-            .serialize(to)
+            ColourRangeTable { start, end, per_channel }.serialize(to)
         }
     }
 }
@@ -88,15 +77,9 @@ impl<'de> Deserialize<'de> for ColourRange {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         Ok(match Form::<Colour, _>::read(from, COLOUR_FORMS)? {
             Form::Short(colour) => colour.into(),
-            Form::Table(ColourRangeTable {
-                start,
-                end,
-                per_channel,
-            }) => Self {
-                start,
-                end,
-                per_channel,
-            },
+            Form::Table(ColourRangeTable { start, end, per_channel }) => {
+                Self { start, end, per_channel }
+            }
         })
     }
 }

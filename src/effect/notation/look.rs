@@ -135,30 +135,15 @@ pub(crate) mod blend {
 
     pub(crate) fn serialize<S: Serializer>(blend: &Blend, to: S) -> Result<S::Ok, S::Error> {
         match *blend {
-            Blend::Factors {
-                source,
-                destination,
-            } => Factors {
-                source,
-                destination,
-            }
-            .serialize(to),
+            Blend::Factors { source, destination } => Factors { source, destination }.serialize(to),
             named => named.serialize(to),
         }
     }
 
     pub(crate) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Blend, D::Error> {
-        Ok(
-            match Form::read(from, "a blend's name, or `{ source, destination }`")? {
-                Form::Short(named) => named,
-                Form::Table(Factors {
-                    source,
-                    destination,
-                }) => Blend::Factors {
-                    source,
-                    destination,
-                },
-            },
-        )
+        Ok(match Form::read(from, "a blend's name, or `{ source, destination }`")? {
+            Form::Short(named) => named,
+            Form::Table(Factors { source, destination }) => Blend::Factors { source, destination },
+        })
     }
 }

@@ -123,21 +123,13 @@ pub(crate) mod size_keys {
     use super::{Deserialize, Deserializer, Key, Numbers, Serializer, Vec2};
 
     pub(crate) fn serialize<S: Serializer>(keys: &[Key<Vec2>], to: S) -> Result<S::Ok, S::Error> {
-        to.collect_seq(
-            keys.iter()
-                .map(|key| (key.at, Numbers(key.value.to_array()))),
-        )
+        to.collect_seq(keys.iter().map(|key| (key.at, Numbers(key.value.to_array()))))
     }
 
     pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
         from: D,
     ) -> Result<Vec<Key<Vec2>>, D::Error> {
         let keys = Vec::<Key<Numbers<2>>>::deserialize(from)?.into_iter();
-        Ok(keys
-            .map(|key| Key {
-                at: key.at,
-                value: key.value.0.into(),
-            })
-            .collect())
+        Ok(keys.map(|key| Key { at: key.at, value: key.value.0.into() }).collect())
     }
 }

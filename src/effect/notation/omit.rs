@@ -27,6 +27,7 @@ owners_default! {
     Emitter.lifetime: Range,
     Emitter.colour: ColourRange,
     Emitter.size_factor: Range,
+    Look.axis_scale: Vec2,
     Look.texture: Texture,
     Look.uv_tiling: Vec2,
     Look.tint: Colour,

@@ -55,8 +55,6 @@ impl Sprite {
     pub fn image(self) -> Arc<Image> {
         static PAINTED: [OnceLock<Arc<Image>>; Sprite::ALL.len()] =
             [const { OnceLock::new() }; Sprite::ALL.len()];
-        PAINTED[self as usize]
-            .get_or_init(|| Arc::new(paint::paint(self)))
-            .clone()
+        PAINTED[self as usize].get_or_init(|| Arc::new(paint::paint(self))).clone()
     }
 }

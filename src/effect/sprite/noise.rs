@@ -50,7 +50,5 @@ fn blend_corners(weights: Vec2, value: impl Fn(IVec2) -> f32) -> f32 {
 }
 
 fn scramble(seed: u32) -> u32 {
-    (0..3).fold(seed, |bits, _| {
-        (bits ^ (bits >> 15)).wrapping_mul(0x9E37_79B1)
-    })
+    (0..3).fold(seed, |bits, _| (bits ^ (bits >> 15)).wrapping_mul(0x9E37_79B1))
 }

@@ -30,9 +30,7 @@ pub(super) fn paint(sprite: Sprite) -> Image {
         }
         Sprite::PuffSheet => {
             let noise = Noise::new();
-            sheet(128, 4, |p, age| {
-                cloud(&noise, p / 0.6.lerp(1.0, age.sqrt()), age)
-            })
+            sheet(128, 4, |p, age| cloud(&noise, p / 0.6.lerp(1.0, age.sqrt()), age))
         }
     }
 }
@@ -49,10 +47,7 @@ fn sheet(side: u32, frames: u32, texel: impl Fn(Vec2, f32) -> Texel) -> Image {
 }
 
 fn white(side: u32, alpha: impl Fn(Vec2) -> f32) -> Image {
-    sheet(side, 1, |p, _| Texel {
-        grey: 1.0,
-        alpha: alpha(p),
-    })
+    sheet(side, 1, |p, _| Texel { grey: 1.0, alpha: alpha(p) })
 }
 
 /// Rises smoothly from 0 at `from` to 1 at `to`, which may be the lower.
@@ -98,10 +93,7 @@ fn cloud(noise: &Noise, p: Vec2, age: f32) -> Texel {
     const SHADE: f32 = 0.84;
     let inside = 1.0 - p.length_squared();
     if inside <= 0.0 {
-        return Texel {
-            grey: SHADE,
-            alpha: 0.0,
-        };
+        return Texel { grey: SHADE, alpha: 0.0 };
     }
     let drift = p * 0.13 + vec2(0.1, -0.12) * age;
     let swirl = vec2(noise.at(drift + 0.3), noise.at(drift + 0.7));

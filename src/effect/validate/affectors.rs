@@ -27,9 +27,7 @@ pub(super) fn affectors(check: &mut Check, affectors: &Affectors) {
         }
     }
     if let Some(keys) = &affectors.colour_gradient {
-        check
-            .at("colour_gradient")
-            .keys(keys, |key, colour| key.colour(colour));
+        check.at("colour_gradient").keys(keys, |key, colour| key.colour(colour));
     }
     if let Some(image) = &affectors.colour_image {
         let mut check = check.at("colour_image");
@@ -42,14 +40,8 @@ pub(super) fn affectors(check: &mut Check, affectors: &Affectors) {
         let mut check = check.at("colour_fade");
         check.at("rate").numbers(fade.rate.as_ref(), ANY);
         if let Some(stage) = fade.then {
-            check
-                .at("then")
-                .at("life_left")
-                .number(stage.life_left, SECONDS);
-            check
-                .at("then")
-                .at("rate")
-                .numbers(stage.rate.as_ref(), ANY);
+            check.at("then").at("life_left").number(stage.life_left, SECONDS);
+            check.at("then").at("rate").numbers(stage.rate.as_ref(), ANY);
         }
     }
 }

@@ -23,17 +23,11 @@ pub(super) struct Check<'a> {
 
 impl<'a> Check<'a> {
     pub(super) fn new(problems: &'a mut Vec<Problem>) -> Self {
-        Self {
-            path: KeyPath::default(),
-            problems,
-        }
+        Self { path: KeyPath::default(), problems }
     }
 
     pub(super) fn at(&mut self, step: impl Into<Step>) -> Check<'_> {
-        Check {
-            path: self.path.join(step),
-            problems: self.problems,
-        }
+        Check { path: self.path.join(step), problems: self.problems }
     }
 
     pub(super) fn fail(&mut self, cause: impl Into<String>, remedy: impl Into<String>) {
@@ -48,11 +42,8 @@ impl<'a> Check<'a> {
         let Some(bad) = values.iter().find(|value| !bounds.contains(value)) else {
             return true;
         };
-        let verb = if values.iter().all(|value| value.total_cmp(bad).is_eq()) {
-            "is"
-        } else {
-            "holds"
-        };
+        let verb =
+            if values.iter().all(|value| value.total_cmp(bad).is_eq()) { "is" } else { "holds" };
         let remedy = if bounds == NOT_NEGATIVE && *bad < 0.0 {
             "use 0 or more".to_owned()
         } else {
@@ -77,11 +68,7 @@ impl<'a> Check<'a> {
     pub(super) fn count(&mut self, value: u32, bounds: RangeInclusive<u32>) -> bool {
         let passes = bounds.contains(&value);
         if !passes {
-            let remedy = format!(
-                "use a whole number from {} to {}",
-                bounds.start(),
-                bounds.end()
-            );
+            let remedy = format!("use a whole number from {} to {}", bounds.start(), bounds.end());
             self.fail(format!("is {value}"), remedy);
         }
         passes
@@ -117,34 +104,23 @@ impl<'a> Check<'a> {
 
     pub(super) fn length(&mut self, length: usize, most: usize) {
         if length > most {
-            self.fail(
-                format!("has {length} entries"),
-                format!("use at most {most}"),
-            );
+            self.fail(format!("has {length} entries"), format!("use at most {most}"));
         }
     }
 
     pub(super) fn keys<T: Copy>(&mut self, keys: &[Key<T>], value: impl Fn(&mut Check, T) -> bool) {
         if keys.is_empty() {
-            self.fail(
-                "has no keys",
-                "add a `[share of life, value]`, or leave it out",
-            );
+            self.fail("has no keys", "add a `[share of life, value]`, or leave it out");
         }
         self.length(keys.len(), MAX_KEYS);
         let mut before = 0.0;
         for (index, key) in keys.iter().enumerate() {
             let mut check = self.at(index);
             if !SHARE.contains(&key.at) {
-                check.fail(
-                    format!("has a key at {:?}", key.at),
-                    "use a share of life, from 0 to 1",
-                );
+                check
+                    .fail(format!("has a key at {:?}", key.at), "use a share of life, from 0 to 1");
             } else if key.at < std::mem::replace(&mut before, key.at) {
-                check.fail(
-                    "has a key earlier than the one before it",
-                    "put the keys in order",
-                );
+                check.fail("has a key earlier than the one before it", "put the keys in order");
             }
             value(&mut check, key.value);
         }
@@ -162,9 +138,6 @@ impl<'a> Check<'a> {
 
     /// For a setting that another one switches off.
     pub(super) fn idle(&mut self, when: &str, remedy: &str) {
-        self.fail(
-            format!("does nothing {when}"),
-            format!("{remedy}, or leave it out"),
-        );
+        self.fail(format!("does nothing {when}"), format!("{remedy}, or leave it out"));
     }
 }

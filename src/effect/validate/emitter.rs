@@ -8,37 +8,30 @@ use crate::effect::{Effect, Emitter, Shape, Space};
 pub(super) fn timing(check: &mut Check, emitter: &Emitter) -> bool {
     let mut sound = check.at("lifetime").range(emitter.lifetime, SECONDS);
     if sound {
-        check
-            .at("lifetime")
-            .above_zero(emitter.lifetime.max, SECONDS);
+        check.at("lifetime").above_zero(emitter.lifetime.max, SECONDS);
     }
     if let Some(rate) = emitter.rate.filter(|&rate| rate != 0.0) {
         sound &= check.at("rate").number(rate, MIN_RATE..=MAX_RATE);
     }
-    check
-        .at("rate_over_distance")
-        .number(emitter.rate_over_distance, NOT_NEGATIVE);
+    check.at("rate_over_distance").number(emitter.rate_over_distance, NOT_NEGATIVE);
     check.at("delay").range(emitter.delay, SECONDS);
     bursts(&mut check.at("bursts"), emitter);
     sound & loops(check, emitter)
 }
 
 fn loops(check: &mut Check, emitter: &Emitter) -> bool {
-    let duration_is_sound = emitter
-        .duration
-        .is_none_or(|on| check.at("duration").range(on, SECONDS));
+    let duration_is_sound =
+        emitter.duration.is_none_or(|on| check.at("duration").range(on, SECONDS));
     if !(check.at("loop_delay").range(emitter.loop_delay, SECONDS) && duration_is_sound) {
         return false;
     }
     match (emitter.looping, emitter.duration) {
         (false, _) if emitter.loop_delay.max > 0.0 => {
-            check
-                .at("loop_delay")
-                .idle("without a loop", "set `looping = true`");
+            check.at("loop_delay").idle("without a loop", "set `looping = true`");
         }
-        (true, None) => check
-            .at("looping")
-            .idle("while the emitter never stops", "give it a `duration`"),
+        (true, None) => {
+            check.at("looping").idle("while the emitter never stops", "give it a `duration`")
+        }
         (true, Some(on)) if on.min + emitter.loop_delay.min < MIN_LOOP_SECONDS => {
             check.at("duration").fail(
                 "makes too short a loop",
@@ -53,10 +46,7 @@ fn loops(check: &mut Check, emitter: &Emitter) -> bool {
 
 fn bursts(check: &mut Check, emitter: &Emitter) {
     check.length(emitter.bursts.len(), MAX_KEYS);
-    let shortest = emitter
-        .duration
-        .map(|on| on.min)
-        .filter(|on| SECONDS.contains(on));
+    let shortest = emitter.duration.map(|on| on.min).filter(|on| SECONDS.contains(on));
     let mut before = 0.0;
     for (index, burst) in emitter.bursts.iter().enumerate() {
         let mut check = check.at(index);
@@ -65,10 +55,7 @@ fn bursts(check: &mut Check, emitter: &Emitter) {
             continue;
         }
         if burst.time < before {
-            time.fail(
-                "is earlier than the burst before it",
-                "put the bursts in order",
-            );
+            time.fail("is earlier than the burst before it", "put the bursts in order");
         }
         if let Some(shortest) = shortest.filter(|&shortest| burst.time > shortest) {
             time.fail(
@@ -83,18 +70,14 @@ fn bursts(check: &mut Check, emitter: &Emitter) {
 pub(super) fn birth(check: &mut Check, emitter: &Emitter, effect: &Effect) {
     shape(&mut check.at("shape"), emitter.shape);
     if let Some(axes) = emitter.shape_axes {
-        check
-            .at("shape_axes")
-            .numbers(axes.map(|axis| axis.to_array()).as_flattened(), ANY);
+        check.at("shape_axes").numbers(axes.map(|axis| axis.to_array()).as_flattened(), ANY);
     }
     check.at("position").numbers(emitter.position.as_ref(), ANY);
     if check.at("direction").direction(emitter.direction)
         && effect.planar
         && !emitter.direction.truncate().length_squared().is_normal()
     {
-        check
-            .at("direction")
-            .fail("points out of a planar effect", "give it an X or a Y");
+        check.at("direction").fail("points out of a planar effect", "give it an X or a Y");
     }
     if let Some(point) = emitter.radiate_from {
         check.at("radiate_from").numbers(point.as_ref(), ANY);
@@ -114,9 +97,7 @@ pub(super) fn birth(check: &mut Check, emitter: &Emitter, effect: &Effect) {
     if let Some(size) = emitter.size {
         check.at("size").numbers(size.as_ref(), NOT_NEGATIVE);
     }
-    check
-        .at("size_factor")
-        .range(emitter.size_factor, NOT_NEGATIVE);
+    check.at("size_factor").range(emitter.size_factor, NOT_NEGATIVE);
 }
 
 fn shape(check: &mut Check, shape: Shape) {
@@ -127,28 +108,11 @@ fn shape(check: &mut Check, shape: Shape) {
             extents(&mut check.at("cylinder"), size.as_ref(), &[], height)
         }
         Shape::Ellipsoid { size } => extents(&mut check.at("ellipsoid"), size.as_ref(), &[], 0.0),
-        Shape::HollowEllipsoid {
-            size, inner_size, ..
-        } => {
-            extents(
-                &mut check.at("hollow_ellipsoid"),
-                size.as_ref(),
-                inner_size.as_ref(),
-                0.0,
-            );
+        Shape::HollowEllipsoid { size, inner_size, .. } => {
+            extents(&mut check.at("hollow_ellipsoid"), size.as_ref(), inner_size.as_ref(), 0.0);
         }
-        Shape::Ring {
-            size,
-            inner_size,
-            height,
-            ..
-        } => {
-            extents(
-                &mut check.at("ring"),
-                size.as_ref(),
-                inner_size.as_ref(),
-                height,
-            );
+        Shape::Ring { size, inner_size, height, .. } => {
+            extents(&mut check.at("ring"), size.as_ref(), inner_size.as_ref(), height);
         }
     }
 }
@@ -157,13 +121,8 @@ fn extents(check: &mut Check, size: &[f32], inner_size: &[f32], height: f32) {
     check.at("height").number(height, NOT_NEGATIVE);
     if check.at("size").numbers(size, NOT_NEGATIVE)
         & check.at("inner_size").numbers(inner_size, NOT_NEGATIVE)
-        && inner_size
-            .iter()
-            .zip(size)
-            .any(|(inner, outer)| inner > outer)
+        && inner_size.iter().zip(size).any(|(inner, outer)| inner > outer)
     {
-        check
-            .at("inner_size")
-            .fail("is larger than `size`", "make it no larger on any axis");
+        check.at("inner_size").fail("is larger than `size`", "make it no larger on any axis");
     }
 }

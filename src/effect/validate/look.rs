@@ -9,20 +9,15 @@ pub(super) fn look(check: &mut Check, look: &Look) {
         && look.stretch > 0.0
         && look.billboard != Billboard::AlongVelocity
     {
-        check
-            .at("stretch")
-            .idle("on this billboard", "set `billboard = \"along_velocity\"`");
+        check.at("stretch").idle("on this billboard", "set `billboard = \"along_velocity\"`");
     }
-    if let Texture::Image(NamedImage {
-        pixels: Some(pixels),
-        ..
-    }) = &look.texture
-    {
+    if let Texture::Image(NamedImage { pixels: Some(pixels), .. }) = &look.texture {
         check.at("texture").image(pixels);
     }
     if let Some(book) = look.flipbook {
         flipbook(&mut check.at("flipbook"), book);
     }
+    check.at("axis_scale").numbers(look.axis_scale.as_ref(), ANY);
     check.at("uv_tiling").numbers(look.uv_tiling.as_ref(), ANY);
     check.at("uv_offset").numbers(look.uv_offset.as_ref(), ANY);
     check.at("tint").colour(look.tint);
@@ -40,9 +35,7 @@ pub(super) fn look(check: &mut Check, look: &Look) {
             & check.at("visible").number(fade.visible, NOT_NEGATIVE)
             && fade.visible <= fade.hidden
         {
-            check
-                .at("visible")
-                .fail("is not beyond `hidden`", "make it the greater depth");
+            check.at("visible").fail("is not beyond `hidden`", "make it the greater depth");
         }
     }
     unused_by_blend(check, look);
@@ -53,10 +46,7 @@ fn unused_by_blend(check: &mut Check, look: &Look) {
 
     let default = Look::default();
     let mut idle = |key, remedy| check.at(key).idle("with this blend", remedy);
-    let tinted = matches!(
-        look.blend,
-        Additive | AdditiveMultiply | Alpha | AnimatedAlpha
-    );
+    let tinted = matches!(look.blend, Additive | AdditiveMultiply | Alpha | AnimatedAlpha);
     if !tinted && look.tint != default.tint {
         idle("tint", "use the emitter's `colour`");
     }
@@ -90,9 +80,7 @@ fn flipbook(check: &mut Check, book: Flipbook) {
     }
     let on_sheet = book.rows * book.columns;
     if check.at("first").count(book.first, 0..=on_sheet - 1)
-        && check
-            .at("frames")
-            .count(book.frame_count(), 1..=on_sheet - book.first)
+        && check.at("frames").count(book.frame_count(), 1..=on_sheet - book.first)
         && let StartFrame::Fixed(start) = book.start
     {
         check.at("start").count(start, 0..=book.frame_count() - 1);

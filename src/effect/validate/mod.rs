@@ -16,10 +16,9 @@ impl Effect {
         let check = &mut Check::new(&mut problems);
         check.at("size").numbers(self.size.as_ref(), NOT_NEGATIVE);
         if self.quota == Some(0) {
-            check.at("quota").fail(
-                "is 0, so nothing is born",
-                "raise it, or leave it out for no limit",
-            );
+            check
+                .at("quota")
+                .fail("is 0, so nothing is born", "raise it, or leave it out for no limit");
         }
         common_axes(check, self);
 
@@ -74,16 +73,11 @@ fn peak_particles(emitter: &Emitter) -> f64 {
     let life = f64::from(emitter.lifetime.max);
     let (on_time, loops) = match emitter.duration {
         None => (life, 1.0),
-        Some(on) if emitter.looping => (
-            life,
-            (life / f64::from(on.min + emitter.loop_delay.min)).ceil(),
-        ),
+        Some(on) if emitter.looping => {
+            (life, (life / f64::from(on.min + emitter.loop_delay.min)).ceil())
+        }
         Some(on) => (life.min(f64::from(on.max)), 1.0),
     };
-    let in_bursts: f64 = emitter
-        .bursts
-        .iter()
-        .map(|burst| f64::from(burst.count))
-        .sum();
+    let in_bursts: f64 = emitter.bursts.iter().map(|burst| f64::from(burst.count)).sum();
     f64::from(emitter.births_per_second()) * on_time + in_bursts * loops
 }

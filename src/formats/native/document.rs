@@ -17,10 +17,7 @@ pub(super) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub(super) fn new(table: DeTable<'a>) -> Self {
-        Self {
-            root: Spanned::new(0..0, DeValue::Table(table)),
-            damaged: HashSet::new(),
-        }
+        Self { root: Spanned::new(0..0, DeValue::Table(table)), damaged: HashSet::new() }
     }
 
     pub(super) fn root(&self) -> &DeValue<'a> {
@@ -36,9 +33,7 @@ impl<'a> Document<'a> {
     pub(super) fn is_damaged(&self, path: &KeyPath) -> bool {
         let trail = self.trail(path);
         trail.len() == path.0.len()
-            && trail
-                .last()
-                .is_some_and(|found| self.damaged.contains(&found.value.span()))
+            && trail.last().is_some_and(|found| self.damaged.contains(&found.value.span()))
     }
 
     /// Takes out the value at `path`, and returns whether there was one.
@@ -47,12 +42,11 @@ impl<'a> Document<'a> {
             return false;
         };
         let holder =
-            way.iter()
-                .try_fold(&mut self.root, |node, step| match (node.get_mut(), step) {
-                    (DeValue::Table(table), Step::Key(key)) => table.get_mut(key.as_ref()),
-                    (DeValue::Array(list), Step::Index(index)) => list.get_mut(*index),
-                    _ => None,
-                });
+            way.iter().try_fold(&mut self.root, |node, step| match (node.get_mut(), step) {
+                (DeValue::Table(table), Step::Key(key)) => table.get_mut(key.as_ref()),
+                (DeValue::Array(list), Step::Index(index)) => list.get_mut(*index),
+                _ => None,
+            });
         let Some(holder) = holder else {
             return false;
         };
@@ -90,18 +84,14 @@ struct Found<'d, 'a> {
 
 fn child<'d, 'a>(node: &'d DeValue<'a>, step: &Step) -> Option<Found<'d, 'a>> {
     match step {
-        Step::Index(index) => node.get(*index).map(|value| Found {
-            offset: value.span().start,
-            value,
-        }),
+        Step::Index(index) => {
+            node.get(*index).map(|value| Found { offset: value.span().start, value })
+        }
         Step::Key(wanted) => {
             let mut entries = node.as_table()?.iter();
             let (key, value) =
                 entries.find(|(key, _)| british(key.get_ref()) == british(wanted))?;
-            Some(Found {
-                offset: key.span().start,
-                value,
-            })
+            Some(Found { offset: key.span().start, value })
         }
     }
 }

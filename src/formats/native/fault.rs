@@ -25,15 +25,9 @@ struct UnknownKey {
 
 impl Fault {
     pub(super) fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
-        let problem = Problem {
-            path: KeyPath::default(),
-            cause: cause.into(),
-            remedy: remedy.into(),
-        };
-        Self {
-            problem,
-            unknown_key: None,
-        }
+        let problem =
+            Problem { path: KeyPath::default(), cause: cause.into(), remedy: remedy.into() };
+        Self { problem, unknown_key: None }
     }
 
     /// The same fault, seen from the table or list that holds the value.
@@ -61,9 +55,7 @@ fn home_of(key: &str) -> Option<&'static str> {
         ("under `[emitter.affectors]`", has_key::<Affectors>(key)),
         ("to the top of the file", has_key::<Effect>(key)),
     ];
-    homes
-        .into_iter()
-        .find_map(|(home, has_it)| has_it.then_some(home))
+    homes.into_iter().find_map(|(home, has_it)| has_it.then_some(home))
 }
 
 fn has_key<T: DeserializeOwned>(key: &str) -> bool {
@@ -84,12 +76,7 @@ fn wanted(expected: &dyn Expected) -> String {
         other if other.starts_with("enum ") => "one of its names, in quotes",
         other => other,
     };
-    format!(
-        "write {}",
-        plain
-            .replace("sequence", "list")
-            .replace("f32 values", "numbers")
-    )
+    format!("write {}", plain.replace("sequence", "list").replace("f32 values", "numbers"))
 }
 
 impl de::Error for Fault {
@@ -126,21 +113,12 @@ impl de::Error for Fault {
     }
 
     fn unknown_variant(word: &str, words: &'static [&'static str]) -> Self {
-        Self::new(
-            format!("cannot be `{word}`"),
-            spelling::suggest(word, words),
-        )
+        Self::new(format!("cannot be `{word}`"), spelling::suggest(word, words))
     }
 
     fn unknown_field(key: &str, keys: &'static [&'static str]) -> Self {
         let fault = Self::new("is not a known key", spelling::suggest(key, keys));
-        Self {
-            unknown_key: Some(UnknownKey {
-                key: key.to_owned(),
-                known: keys,
-            }),
-            ..fault
-        }
+        Self { unknown_key: Some(UnknownKey { key: key.to_owned(), known: keys }), ..fault }
     }
 
     fn missing_field(key: &'static str) -> Self {

@@ -23,21 +23,13 @@ pub(super) fn read(text: &str, assets: &mut Assets, loaded: &mut Loaded) {
     let Some(table) = parse(text, &lines, &mut loaded.diagnostics) else {
         return;
     };
-    let mut file = File {
-        document: Document::new(table),
-        lines,
-        diagnostics: &mut loaded.diagnostics,
-    };
+    let mut file =
+        File { document: Document::new(table), lines, diagnostics: &mut loaded.diagnostics };
     let Some(mut effect) = file.effect() else {
         return;
     };
     if effect.name.is_empty() {
-        effect.name = loaded
-            .path
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
+        effect.name = loaded.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     }
     file.fill_images(&mut effect, assets);
     for problem in effect.validate() {
@@ -80,11 +72,8 @@ fn parse<'a>(
     let mut table = table.into_inner();
     let Some(version) = table.remove("version") else {
         let remedy = format!("begin it with `version = {VERSION}`");
-        diagnostics.push(
-            lines
-                .place(0)
-                .error("the file does not give its format's version", remedy),
-        );
+        diagnostics
+            .push(lines.place(0).error("the file does not give its format's version", remedy));
         return Some(table);
     };
     let place = lines.place(version.span().start);
@@ -96,10 +85,8 @@ fn parse<'a>(
             diagnostics.push(place.error(cause, "update Motes"));
             return None;
         }
-        _ => diagnostics.push(place.error(
-            "there is no such version",
-            format!("write `version = {VERSION}`"),
-        )),
+        _ => diagnostics
+            .push(place.error("there is no such version", format!("write `version = {VERSION}`"))),
     }
     Some(table)
 }
@@ -127,14 +114,7 @@ impl File<'_> {
         None
     }
 
-    fn report(
-        &mut self,
-        Problem {
-            path,
-            cause,
-            remedy,
-        }: &Problem,
-    ) {
+    fn report(&mut self, Problem { path, cause, remedy }: &Problem) {
         if !self.document.is_damaged(path) {
             // Removals shift the indices, and the line already says which entry is meant.
             let keys = path.0.iter().filter(|step| matches!(step, Step::Key(_)));
@@ -143,24 +123,18 @@ impl File<'_> {
                 keys => format!("`{keys}`"),
             };
             let place = self.lines.place(self.document.offset(path));
-            self.diagnostics
-                .push(place.error(format!("{subject} {cause}"), remedy));
+            self.diagnostics.push(place.error(format!("{subject} {cause}"), remedy));
         }
     }
 
     fn fill_images(&mut self, effect: &mut Effect, assets: &mut Assets) {
         for (index, emitter) in effect.emitters.iter_mut().enumerate() {
             let place = |table, key| {
-                let path = KeyPath::default()
-                    .join("emitter")
-                    .join(index)
-                    .join(table)
-                    .join(key);
+                let path = KeyPath::default().join("emitter").join(index).join(table).join(key);
                 self.lines.place(self.document.offset(&path))
             };
             if let Texture::Image(image) = &mut emitter.look.texture {
-                self.diagnostics
-                    .extend(assets.fill_sprite(image, &place("look", "texture")));
+                self.diagnostics.extend(assets.fill_sprite(image, &place("look", "texture")));
             }
             if let Some(image) = &mut emitter.affectors.colour_image
                 && let Err(error) = assets.fill(image, &place("affectors", "colour_image"))

@@ -129,12 +129,7 @@ struct Entries<'a>(Vec<(&'a str, &'a DeValue<'a>)>);
 
 impl<'a> Entries<'a> {
     fn of(table: &'a DeTable<'a>) -> Self {
-        Self(
-            table
-                .iter()
-                .map(|(key, value)| (key.get_ref().as_ref(), value.get_ref()))
-                .collect(),
-        )
+        Self(table.iter().map(|(key, value)| (key.get_ref().as_ref(), value.get_ref())).collect())
     }
 }
 
@@ -152,9 +147,7 @@ impl<'de> MapAccess<'de> for Entries<'_> {
         let Some((key, _)) = self.0.last() else {
             return Ok(None);
         };
-        seed.deserialize(british(key).into_deserializer())
-            .map(Some)
-            .map_err(under(key))
+        seed.deserialize(british(key).into_deserializer()).map(Some).map_err(under(key))
     }
 
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Fault> {

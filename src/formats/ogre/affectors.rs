@@ -93,10 +93,7 @@ impl Folded {
     fn colour_fader2(&mut self, settings: &mut Settings) {
         let life_left = settings.number("state_change", 1.0).clamp(0.0, MAX_SECONDS);
         let fade = self.fade.get_or_insert_default();
-        let then = fade.then.get_or_insert(FadeStage {
-            life_left,
-            rate: fade.rate,
-        });
+        let then = fade.then.get_or_insert(FadeStage { life_left, rate: fade.rate });
         if then.life_left != life_left {
             settings.warn(
                 "this fader changes state at another time than the one before, whose time is used",
@@ -116,10 +113,9 @@ impl Folded {
             Some(Reference { name, place }) => {
                 self.ramp = Some(Ramp::Image(NamedImage { name, pixels: None }, place))
             }
-            None => settings.warn(
-                "this affector names no image, so it is skipped",
-                "add `image FILE`",
-            ),
+            None => {
+                settings.warn("this affector names no image, so it is skipped", "add `image FILE`")
+            }
         }
     }
 
@@ -127,10 +123,8 @@ impl Folded {
         self.growth += settings.number("rate", 0.0);
         if let Some(ends) = settings.get("scale_range").map(Value::numbers) {
             let [min, max] = ends.map(|end| end.max(0.0));
-            let (new, old) = (
-                ordered(Range::new(min, max)),
-                self.size_factor.unwrap_or(1.0.into()),
-            );
+            let (new, old) =
+                (ordered(Range::new(min, max)), self.size_factor.unwrap_or(1.0.into()));
             self.size_factor = Some(Range::new(old.min * new.min, old.max * new.max));
         }
     }
@@ -168,10 +162,7 @@ impl Folded {
             },
             ..Flipbook::default()
         };
-        self.animation = Some(Animation {
-            flipbook,
-            place: settings.place().clone(),
-        });
+        self.animation = Some(Animation { flipbook, place: settings.place().clone() });
     }
 
     pub(super) fn fill_image(&mut self, assets: &mut Assets) -> Result<(), Diagnostic> {

@@ -1,6 +1,6 @@
 //! Translates the attributes of OGRE's billboard renderer.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::affectors::Animation;
 use super::settings::Settings;
@@ -41,9 +41,8 @@ pub(super) fn translate(
     animation: Option<&Animation>,
     effect: &mut Effect,
 ) -> Look {
-    if let Some(mut renderer) = settings
-        .get("renderer")
-        .filter(|renderer| !renderer.is("billboard"))
+    if let Some(mut renderer) =
+        settings.get("renderer").filter(|renderer| !renderer.is("billboard"))
     {
         renderer.unsupported("billboards are drawn instead");
     }
@@ -68,17 +67,22 @@ pub(super) fn translate(
     // Editors write these whatever the type, often as zero, so only those in use are kept.
     let direction = get(settings, "common_direction").map_or(Vec3::Z, Value::vector);
     let up = get(settings, "common_up_vector").map_or(Vec3::Y, Value::vector);
-    if matches!(
-        look.billboard,
-        Billboard::AlongCommon | Billboard::PerpendicularCommon
-    ) {
+    if matches!(look.billboard, Billboard::AlongCommon | Billboard::PerpendicularCommon) {
         effect.common_direction = direction;
     }
-    if matches!(
-        look.billboard,
-        Billboard::PerpendicularCommon | Billboard::PerpendicularVelocity
-    ) {
+    if matches!(look.billboard, Billboard::PerpendicularCommon | Billboard::PerpendicularVelocity) {
         effect.common_up = up;
+    }
+    // OGRE leaves these axes as long as the script's vectors make them.
+    let across = up.cross(direction).length();
+    look.axis_scale = match look.billboard {
+        Billboard::AlongCommon => Vec2::new(1.0, direction.length()),
+        Billboard::PerpendicularCommon => Vec2::new(across, across * direction.length()),
+        _ => Vec2::ONE,
+    };
+    if look.rotate == Rotate::Texture && look.flipbook.is_some_and(|book| book.rows != book.columns)
+    {
+        look.rotate = Rotate::Sheet;
     }
     look
 }
@@ -88,11 +92,9 @@ fn flipbook(settings: &mut Settings, animation: Option<&Animation>) -> Option<Fl
     let [rows, columns] = sides.map(|side| (side as u32).clamp(1, MAX_IMAGE_SIDE));
     let on_sheet = rows * columns;
     let mut book = match animation {
-        None => Flipbook {
-            frames: Some(1),
-            playback: Playback::Cycles(0.0),
-            ..Flipbook::default()
-        },
+        None => {
+            Flipbook { frames: Some(1), playback: Playback::Cycles(0.0), ..Flipbook::default() }
+        }
         Some(animation) => animation.flipbook,
     };
     (book.rows, book.columns) = (rows, columns);

@@ -38,10 +38,7 @@ pub(super) struct ScriptEmitter {
 pub(super) fn translate(kind: Kind, block: &Block, notes: &mut Vec<Diagnostic>) -> ScriptEmitter {
     let mut settings = Settings::new(block, notes);
     let mut emitter = Emitter {
-        name: settings
-            .get("name")
-            .map(|name| name.reference().name)
-            .unwrap_or_default(),
+        name: settings.get("name").map(|name| name.reference().name).unwrap_or_default(),
         position: settings.vector("position", Vec3::ZERO),
         // Until 2021 a cone of 360 degrees sprayed everywhere, and scripts were written for that.
         angle: settings.number("angle", 0.0).abs().min(180.0),
@@ -59,18 +56,10 @@ pub(super) fn translate(kind: Kind, block: &Block, notes: &mut Vec<Diagnostic>) 
 
 fn colour(settings: &mut Settings) -> ColourRange {
     let mut end = |name| {
-        Colour::Numbers(
-            settings
-                .last_of(&["colour", name])
-                .map_or(Vec4::ONE, Value::colour),
-        )
+        Colour::Numbers(settings.last_of(&["colour", name]).map_or(Vec4::ONE, Value::colour))
     };
     let (start, end) = (end("colour_range_start"), end("colour_range_end"));
-    ColourRange {
-        start,
-        end,
-        per_channel: start != end,
-    }
+    ColourRange { start, end, per_channel: start != end }
 }
 
 /// OGRE's depth lies along the direction, which is our Y, and its height along `up`, our Z.
@@ -85,28 +74,17 @@ fn shape(kind: Kind, settings: &mut Settings) -> Shape {
         Kind::Ellipsoid => Shape::Ellipsoid { size: size() },
         Kind::Cylinder => {
             let size = size();
-            Shape::Cylinder {
-                size: size.xz(),
-                height: size.y,
-            }
+            Shape::Cylinder { size: size.xz(), height: size.y }
         }
         Kind::HollowEllipsoid => {
             let size = size();
             let inner = size * Vec3::from(AXES.map(|axis| inner_share(settings, axis)));
-            Shape::HollowEllipsoid {
-                size: size.max(inner),
-                inner_size: size.min(inner),
-                spread,
-            }
+            Shape::HollowEllipsoid { size: size.max(inner), inner_size: size.min(inner), spread }
         }
         Kind::Ring => {
             let size = size();
-            let inner = size
-                * vec3(
-                    inner_share(settings, "width"),
-                    1.0,
-                    inner_share(settings, "height"),
-                );
+            let inner =
+                size * vec3(inner_share(settings, "width"), 1.0, inner_share(settings, "height"));
             Shape::Ring {
                 size: size.max(inner).xz(),
                 inner_size: size.min(inner).xz(),
@@ -123,32 +101,19 @@ fn inner_share(settings: &mut Settings, axis: &str) -> f32 {
     if !(0.0..=1.0).contains(&share)
         && let Some(mut value) = settings.get(&name)
     {
-        value.warn(
-            &format!("is a share of `{axis}`, not a length"),
-            "use a number from 0 to 1",
-        );
+        value.warn(&format!("is a share of `{axis}`, not a length"), "use a number from 0 to 1");
     }
     share.max(0.0)
 }
 
 fn aim(kind: Kind, settings: &mut Settings, emitter: &mut Emitter) {
-    if let Some([x, y, z, on]) = settings
-        .get("direction_position_reference")
-        .map(Value::numbers)
-    {
+    if let Some([x, y, z, on]) = settings.get("direction_position_reference").map(Value::numbers) {
         emitter.radiate_from = (on != 0.0).then_some(vec3(x, y, z));
     }
     let given = settings.get("direction").map(Value::vector);
     let up = settings.get_after("direction", "up").map(Value::vector);
-    let up = up
-        .or(given.map(default_up))
-        .unwrap_or(Vec3::Y)
-        .normalize_or_zero();
-    let default = if kind == Kind::Point {
-        Vec3::X
-    } else {
-        Vec3::Z
-    };
+    let up = up.or(given.map(default_up)).unwrap_or(Vec3::Y).normalize_or_zero();
+    let default = if kind == Kind::Point { Vec3::X } else { Vec3::Z };
 
     let Some(direction) = given.unwrap_or(default).try_normalize() else {
         // OGRE multiplies both the shape's axes and the velocity by it.
@@ -166,11 +131,7 @@ fn aim(kind: Kind, settings: &mut Settings, emitter: &mut Emitter) {
 }
 
 fn default_up(Vec3 { x, y, z }: Vec3) -> Vec3 {
-    if x.abs() > z.abs() {
-        vec3(-y, x, 0.0)
-    } else {
-        vec3(0.0, -z, y)
-    }
+    if x.abs() > z.abs() { vec3(-y, x, 0.0) } else { vec3(0.0, -z, y) }
 }
 
 /// Every shape is symmetric, so an axis may point either way.

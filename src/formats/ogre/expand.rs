@@ -26,10 +26,7 @@ impl Expander {
         let mut faults = block.faults.clone();
         self.substitute(
             &mut expanded,
-            &Environment {
-                variables: &scope.variables,
-                outer: None,
-            },
+            &Environment { variables: &scope.variables, outer: None },
             &mut faults,
         )?;
         Ok(Block { faults, ..expanded })
@@ -42,39 +39,23 @@ impl Expander {
         place: &Place,
     ) -> Result<(), Diagnostic> {
         if depth > MAX_DEPTH {
-            return Err(place.error(
-                "this refers to itself, or through too many others",
-                "break the chain",
-            ));
-        }
-        self.spent += words
-            .into_iter()
-            .map(|word| WORD_BYTES + word.len())
-            .sum::<usize>();
-        if self.spent > MAX_BYTES {
-            let cause = format!(
-                "parents and variables expand the script to over {} MiB",
-                MAX_BYTES >> 20
+            return Err(
+                place.error("this refers to itself, or through too many others", "break the chain")
             );
+        }
+        self.spent += words.into_iter().map(|word| WORD_BYTES + word.len()).sum::<usize>();
+        if self.spent > MAX_BYTES {
+            let cause =
+                format!("parents and variables expand the script to over {} MiB", MAX_BYTES >> 20);
             return Err(place.error(cause, "repeat them less, or split the file"));
         }
         Ok(())
     }
 
     fn inherit(&mut self, block: &Block, scope: &Scope, depth: usize) -> Result<Block, Diagnostic> {
-        let words = block
-            .attributes
-            .iter()
-            .flat_map(|line| line.values.iter().chain([&line.name]));
-        self.spend(
-            words.chain([&block.class, &block.name]),
-            depth,
-            &block.place,
-        )?;
-        let inner = block
-            .blocks
-            .iter()
-            .map(|inner| self.inherit(inner, scope, depth + 1));
+        let words = block.attributes.iter().flat_map(|line| line.values.iter().chain([&line.name]));
+        self.spend(words.chain([&block.class, &block.name]), depth, &block.place)?;
+        let inner = block.blocks.iter().map(|inner| self.inherit(inner, scope, depth + 1));
         let mut merged = Block {
             class: block.class.clone(),
             name: block.name.clone(),
@@ -103,10 +84,7 @@ impl Expander {
         faults: &mut Vec<Diagnostic>,
     ) -> Result<(), Diagnostic> {
         let variables = variables_of(block);
-        let environment = Environment {
-            variables: &variables,
-            outer: Some(outer),
-        };
+        let environment = Environment { variables: &variables, outer: Some(outer) };
         for mut line in std::mem::take(&mut block.attributes) {
             if line.name == "set" {
                 continue;
@@ -120,10 +98,7 @@ impl Expander {
                 )),
             }
         }
-        block
-            .blocks
-            .iter_mut()
-            .try_for_each(|inner| self.substitute(inner, &environment, faults))
+        block.blocks.iter_mut().try_for_each(|inner| self.substitute(inner, &environment, faults))
     }
 
     fn words(
@@ -162,32 +137,18 @@ impl Environment<'_> {
 fn overlay(parent: Block, child: &mut Block) {
     child.attributes.splice(..0, parent.attributes);
 
-    let mut own: Vec<_> = std::mem::take(&mut child.blocks)
-        .into_iter()
-        .map(Some)
-        .collect();
+    let mut own: Vec<_> = std::mem::take(&mut child.blocks).into_iter().map(Some).collect();
     let mut waiting = HashMap::<_, VecDeque<usize>>::new();
     for (index, block) in own.iter().flatten().enumerate() {
         // The word after `emitter` or `affector` is a type, and plays no part.
-        let name = if block.is_emitter_or_affector() {
-            ""
-        } else {
-            &block.name
-        };
-        waiting
-            .entry((block.class.clone(), name.to_owned()))
-            .or_default()
-            .push_back(index);
+        let name = if block.is_emitter_or_affector() { "" } else { &block.name };
+        waiting.entry((block.class.clone(), name.to_owned())).or_default().push_back(index);
     }
     for inherited in parent.blocks {
-        let mut next = |name: &str| {
-            waiting
-                .get_mut(&(inherited.class.clone(), name.to_owned()))?
-                .pop_front()
-        };
-        let partner = next(&inherited.name)
-            .or_else(|| next(""))
-            .and_then(|index| own[index].take());
+        let mut next =
+            |name: &str| waiting.get_mut(&(inherited.class.clone(), name.to_owned()))?.pop_front();
+        let partner =
+            next(&inherited.name).or_else(|| next("")).and_then(|index| own[index].take());
         child.blocks.push(match partner {
             None => inherited,
             Some(mut block) => {

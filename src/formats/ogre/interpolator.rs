@@ -14,15 +14,10 @@ const UNSET: Vec4 = Vec4::new(0.5, 0.5, 0.5, 0.0);
 pub(super) fn keys(settings: &mut Settings) -> Vec<Key<Colour>> {
     let stages: [Key<Vec4>; STAGES] = std::array::from_fn(|index| Key {
         at: settings.number(&format!("time{index}"), 1.0),
-        value: settings
-            .get(&format!("colour{index}"))
-            .map_or(UNSET, Value::colour),
+        value: settings.get(&format!("colour{index}")).map_or(UNSET, Value::colour),
     });
-    let mut times: Vec<f32> = stages
-        .iter()
-        .map(|stage| stage.at.clamp(0.0, 1.0))
-        .chain([0.0, 1.0])
-        .collect();
+    let mut times: Vec<f32> =
+        stages.iter().map(|stage| stage.at.clamp(0.0, 1.0)).chain([0.0, 1.0]).collect();
     times.sort_by(f32::total_cmp);
     times.dedup();
 
@@ -30,15 +25,8 @@ pub(super) fn keys(settings: &mut Settings) -> Vec<Key<Colour>> {
     for span in times.windows(2) {
         let [from, to] = stages_around(&stages, span[0].midpoint(span[1]));
         keys.extend(span.iter().map(|&at| {
-            let share = if from.at < to.at {
-                (at - from.at) / (to.at - from.at)
-            } else {
-                0.0
-            };
-            Key {
-                at,
-                value: Colour::Numbers(from.value.lerp(to.value, share.clamp(0.0, 1.0))),
-            }
+            let share = if from.at < to.at { (at - from.at) / (to.at - from.at) } else { 0.0 };
+            Key { at, value: Colour::Numbers(from.value.lerp(to.value, share.clamp(0.0, 1.0))) }
         }));
     }
     keys.dedup();
@@ -51,9 +39,6 @@ fn stages_around(stages: &[Key<Vec4>; STAGES], at: f32) -> [Key<Vec4>; 2] {
     if at <= first.at {
         return [first; 2];
     }
-    let pair = stages
-        .windows(2)
-        .find(|pair| (pair[0].at..pair[1].at).contains(&at));
-    pair.filter(|_| at < last.at)
-        .map_or([last; 2], |pair| [pair[0], pair[1]])
+    let pair = stages.windows(2).find(|pair| (pair[0].at..pair[1].at).contains(&at));
+    pair.filter(|_| at < last.at).map_or([last; 2], |pair| [pair[0], pair[1]])
 }

@@ -35,13 +35,7 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = (usize, Token<'_>)> {
 
 /// The length of what `rest` starts with, and its token unless it is space or a comment.
 fn next(rest: &str, offset: usize) -> Option<(usize, Option<Token<'_>>)> {
-    let word = |text, quoted| {
-        Some(Token::Word(Word {
-            text,
-            quoted,
-            offset,
-        }))
-    };
+    let word = |text, quoted| Some(Token::Word(Word { text, quoted, offset }));
     Some(match rest.chars().next()? {
         '\n' | '\r' => (1, Some(Token::LineEnd)),
         '{' => (1, Some(Token::Open)),

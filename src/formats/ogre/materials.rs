@@ -1,14 +1,13 @@
 //! Finds materials by name, and gives a look when one or its texture is missing.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock};
 
 use super::expand::Expander;
 use super::pass;
 use super::scope::Scope;
 use super::script::{self, Block};
 use super::value::Reference;
-use crate::effect::{Blend, BlendFactor, Image, Look, NamedImage, Sprite, Texture};
+use crate::effect::{Blend, Look, NamedImage, Texture};
 use crate::formats::assets::Assets;
 use crate::formats::diagnostic::{Diagnostic, Place};
 use crate::formats::files::{self, Folders};
@@ -24,11 +23,7 @@ pub(super) struct Materials<'a> {
 
 impl<'a> Materials<'a> {
     pub(super) fn new(script: &'a Scope) -> Self {
-        Self {
-            script,
-            files: None,
-            expander: Expander::default(),
-        }
+        Self { script, files: None, expander: Expander::default() }
     }
 
     /// Sets the shading and texture of `look`. Nothing about a material stops an effect playing.
@@ -49,13 +44,9 @@ impl<'a> Materials<'a> {
         match self.expand(wanted, &assets.folders, notes) {
             Ok(material) => {
                 if let Some(Reference { name, place }) = pass::translate(&material, look, notes) {
-                    texture(
-                        NamedImage { name, pixels: None },
-                        &place,
-                        look,
-                        assets,
-                        notes,
-                    );
+                    let mut image = NamedImage { name, pixels: None };
+                    notes.extend(assets.fill_sprite(&mut image, &place));
+                    look.texture = Texture::Image(image);
                 }
                 notes.extend(material.faults);
             }
@@ -74,20 +65,14 @@ impl<'a> Materials<'a> {
         folders: &Folders,
         notes: &mut Vec<Diagnostic>,
     ) -> Result<Block, Diagnostic> {
-        if let Some(material) = self
-            .script
-            .find(&wanted.name)
-            .filter(|block| block.class == "material")
+        if let Some(material) =
+            self.script.find(&wanted.name).filter(|block| block.class == "material")
         {
             return self.expander.expand(material, self.script);
         }
-        let files = self
-            .files
-            .get_or_insert_with(|| MaterialFiles::read(folders));
-        let Some(&(file, index)) = files
-            .by_name
-            .get(&wanted.name)
-            .or(files.by_name.get(&wanted.name.to_lowercase()))
+        let files = self.files.get_or_insert_with(|| MaterialFiles::read(folders));
+        let Some(&(file, index)) =
+            files.by_name.get(&wanted.name).or(files.by_name.get(&wanted.name.to_lowercase()))
         else {
             notes.extend(files.unreadable.iter().cloned());
             return Err(wanted.place.error(
@@ -120,9 +105,9 @@ impl MaterialFiles {
         for path in folders.with_extension("material") {
             match files::read_text(&path) {
                 Ok(text) => found.scripts.push(script::parse(&path, &text)),
-                Err(error) => found
-                    .unreadable
-                    .push(Place::whole(&path).unreadable(&error).with_stand_in()),
+                Err(error) => {
+                    found.unreadable.push(Place::whole(&path).unreadable(&error).with_stand_in())
+                }
             }
         }
         // Exact names go in first, so that they win.
@@ -132,38 +117,10 @@ impl MaterialFiles {
                 for (index, block) in
                     blocks.filter(|(_, block)| block.class == "material" && !block.is_abstract)
                 {
-                    found
-                        .by_name
-                        .entry(spelling(&block.name))
-                        .or_insert((file, index));
+                    found.by_name.entry(spelling(&block.name)).or_insert((file, index));
                 }
             }
         }
         found
     }
 }
-
-fn texture(
-    mut image: NamedImage,
-    place: &Place,
-    look: &mut Look,
-    assets: &mut Assets,
-    notes: &mut Vec<Diagnostic>,
-) {
-    if let Some(warning) = assets.fill_sprite(&mut image, place) {
-        notes.push(warning);
-        look.flipbook = None;
-        // The built-in dot has its shape only in alpha, so these blends would draw squares.
-        if matches!(look.blend, Blend::Factors { source, .. } if source != BlendFactor::SourceAlpha)
-        {
-            image.pixels = Some(DOT_ON_BLACK.clone());
-        }
-    }
-    look.texture = Texture::Image(image);
-}
-
-static DOT_ON_BLACK: LazyLock<Arc<Image>> = LazyLock::new(|| {
-    let mut dot = Image::clone(&Sprite::Dot.image());
-    dot.pixels_mut().for_each(|texel| texel.0 = [texel[3]; 4]);
-    Arc::new(dot)
-});

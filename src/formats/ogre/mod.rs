@@ -37,23 +37,14 @@ pub(super) fn read(text: &str, assets: &mut Assets, loaded: &mut Loaded) {
     let scope = Scope::new(script::parse(&loaded.path, text), &assets.folders);
     let script = scope.script();
     // Any system may have inherited from an abstract one.
-    let shared = script
-        .blocks
-        .iter()
-        .filter(|block| block.is_abstract)
-        .chain([script]);
+    let shared = script.blocks.iter().filter(|block| block.is_abstract).chain([script]);
     let faults = shared.flat_map(|block| &block.faults).chain(&scope.faults);
-    loaded
-        .diagnostics
-        .extend(faults.cloned().chain(strays(script)));
+    loaded.diagnostics.extend(faults.cloned().chain(strays(script)));
 
     let mut expander = Expander::default();
     let mut materials = Materials::new(&scope);
     let mut names = HashSet::new();
-    for block in script
-        .of_class("particle_system")
-        .filter(|block| !block.is_abstract)
-    {
+    for block in script.of_class("particle_system").filter(|block| !block.is_abstract) {
         let mut notes = Vec::new();
         if names.insert(&block.name) {
             let effect = expander.expand(block, &scope).and_then(|mut system| {
@@ -71,45 +62,29 @@ pub(super) fn read(text: &str, assets: &mut Assets, loaded: &mut Loaded) {
             );
             notes.push(block.place.warning(cause, "rename one of them"));
         }
-        let concern = |note| Diagnostic {
-            effects: vec![block.name.clone()],
-            ..note
-        };
+        let concern = |note| Diagnostic { effects: vec![block.name.clone()], ..note };
         loaded.diagnostics.extend(notes.into_iter().map(concern));
     }
     if names.is_empty() {
         let remedy = "add a `particle_system NAME { ... }` block";
         // A file of parents for others to import is not wrong.
-        loaded
-            .diagnostics
-            .push(if script.blocks.iter().any(|block| block.is_abstract) {
-                script
-                    .place
-                    .warning("the file has only abstract particle systems", remedy)
-            } else {
-                script
-                    .place
-                    .error("the file has no particle system", remedy)
-            });
+        loaded.diagnostics.push(if script.blocks.iter().any(|block| block.is_abstract) {
+            script.place.warning("the file has only abstract particle systems", remedy)
+        } else {
+            script.place.error("the file has no particle system", remedy)
+        });
     }
 }
 
 /// Warnings for what lies outside every system and material.
 fn strays(script: &Block) -> impl Iterator<Item = Diagnostic> {
-    let lines = script
-        .attributes
-        .iter()
-        .filter(|line| line.name != "set" && line.name != "import");
+    let lines = script.attributes.iter().filter(|line| line.name != "set" && line.name != "import");
     let is_stray = |block: &&Block| {
         !block.is_abstract && block.class != "particle_system" && block.class != "material"
     };
-    let places = lines.map(|line| &line.place).chain(
-        script
-            .blocks
-            .iter()
-            .filter(is_stray)
-            .map(|block| &block.place),
-    );
+    let places = lines
+        .map(|line| &line.place)
+        .chain(script.blocks.iter().filter(is_stray).map(|block| &block.place));
     places.map(|place| {
         place.warning(
             "this is outside every particle system, so it is skipped",
@@ -121,16 +96,14 @@ fn strays(script: &Block) -> impl Iterator<Item = Diagnostic> {
 /// The effect, if it can play.
 fn checked(effect: Effect, block: &Block, notes: &mut Vec<Diagnostic>) -> Option<Effect> {
     if effect.emitters.is_empty() {
-        notes.push(block.place.warning(
-            "the system has no emitter that plays",
-            "add an `emitter` block",
-        ));
+        notes.push(
+            block.place.warning("the system has no emitter that plays", "add an `emitter` block"),
+        );
     }
     notes.extend(effect.validate().into_iter().map(|problem| {
-        block.place.error(
-            format!("the system's `{}` {}", problem.path, problem.cause),
-            problem.remedy,
-        )
+        block
+            .place
+            .error(format!("the system's `{}` {}", problem.path, problem.cause), problem.remedy)
     }));
     (!notes.iter().any(Diagnostic::is_error)).then_some(effect)
 }

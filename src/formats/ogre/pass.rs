@@ -11,10 +11,7 @@ use crate::effect::BlendFactor::{
 use crate::effect::{Address, Blend, Filter, Look, Sprite, Texture};
 use crate::formats::diagnostic::Diagnostic;
 
-const OPAQUE: Blend = Blend::Factors {
-    source: One,
-    destination: Zero,
-};
+const OPAQUE: Blend = Blend::Factors { source: One, destination: Zero };
 
 const BLENDS: &[(&str, [BlendFactor; 2])] = &[
     ("add", [One, One]),
@@ -81,11 +78,7 @@ pub(super) fn translate(
 ) -> Option<Reference> {
     plain(look, true);
     let pass = only(material.of_class("technique").next()?, "pass", notes)?;
-    for program in pass
-        .blocks
-        .iter()
-        .filter(|block| block.class.ends_with("_program_ref"))
-    {
+    for program in pass.blocks.iter().filter(|block| block.class.ends_with("_program_ref")) {
         notes.push(program.place.warning(
             "shader programs are not supported, so the pass is drawn without this one",
             super::NO_EQUIVALENT,
@@ -101,33 +94,27 @@ pub(super) fn translate(
 
 fn only<'a>(owner: &'a Block, class: &'a str, notes: &mut Vec<Diagnostic>) -> Option<&'a Block> {
     if let Some(second) = owner.of_class(class).nth(1) {
-        notes.push(second.place.warning(
-            format!("only the first `{class}` is drawn"),
-            "merge them into one",
-        ));
+        notes.push(
+            second
+                .place
+                .warning(format!("only the first `{class}` is drawn"), "merge them into one"),
+        );
     }
     owner.of_class(class).next()
 }
 
 fn shading(settings: &mut Settings, look: &mut Look) {
     look.blend = blend(settings).unwrap_or(OPAQUE);
-    if let Some(mut operation) = settings
-        .get("scene_blend_op")
-        .filter(|operation| !operation.is("add"))
+    if let Some(mut operation) =
+        settings.get("scene_blend_op").filter(|operation| !operation.is("add"))
     {
         operation.unsupported("the two terms are added");
     }
     look.depth_test = settings.flag("depth_check", true);
     look.alpha_test = settings.get("alpha_rejection").and_then(alpha_test);
     // Showing only the back is not something that a look can say.
-    look.two_sided = settings
-        .get("cull_hardware")
-        .is_some_and(|cull| !cull.is("clockwise"));
-    let tracks = |term| {
-        settings
-            .get(term)
-            .is_some_and(|colour| colour.is("vertexcolour"))
-    };
+    look.two_sided = settings.get("cull_hardware").is_some_and(|cull| !cull.is("clockwise"));
+    let tracks = |term| settings.get(term).is_some_and(|colour| colour.is("vertexcolour"));
     let takes_colour = ["ambient", "diffuse", "emissive"].into_iter().any(tracks);
     look.ignore_colour = settings.flag("lighting", true) && !takes_colour;
 }
@@ -144,19 +131,12 @@ fn blend(settings: &mut Settings) -> Option<Blend> {
     Some(match factors {
         [SourceAlpha, OneMinusSourceAlpha] => Blend::Alpha,
         [SourceAlpha, One] => Blend::Additive,
-        [source, destination] => Blend::Factors {
-            source,
-            destination,
-        },
+        [source, destination] => Blend::Factors { source, destination },
     })
 }
 
 fn alpha_test(mut value: Value) -> Option<f32> {
-    let level = value
-        .words()
-        .get(1)
-        .and_then(|level| level.parse::<u8>().ok())
-        .map(f32::from);
+    let level = value.words().get(1).and_then(|level| level.parse::<u8>().ok()).map(f32::from);
     match level {
         _ if value.is("always_pass") => None,
         Some(level) if value.is("greater") => Some(level / 255.0),
@@ -172,17 +152,11 @@ fn alpha_test(mut value: Value) -> Option<f32> {
 }
 
 fn sampling(settings: &mut Settings, look: &mut Look) {
-    let address = settings
-        .get("tex_address_mode")
-        .and_then(|mode| mode.choice(ADDRESSES));
+    let address = settings.get("tex_address_mode").and_then(|mode| mode.choice(ADDRESSES));
     look.address = address.or(Some(Address::Repeat));
-    look.filter = settings
-        .get("filtering")
-        .and_then(filter)
-        .unwrap_or_default();
-    if let Some(mut operation) = settings
-        .get("colour_op")
-        .filter(|operation| !operation.is("modulate"))
+    look.filter = settings.get("filtering").and_then(filter).unwrap_or_default();
+    if let Some(mut operation) =
+        settings.get("colour_op").filter(|operation| !operation.is("modulate"))
     {
         operation.unsupported("the texture is multiplied by the colour");
     }
@@ -197,16 +171,11 @@ fn filter(value: Value) -> Option<Filter> {
     let [_minify, magnify, mipmaps] = value.words() else {
         return value.choice(FILTERS);
     };
-    Some(
-        match (
-            magnify.to_lowercase().as_str(),
-            mipmaps.to_lowercase().as_str(),
-        ) {
-            ("none" | "point", _) => Filter::Nearest,
-            (_, "none") => Filter::Linear,
-            _ => Filter::Mipmaps,
-        },
-    )
+    Some(match (magnify.to_lowercase().as_str(), mipmaps.to_lowercase().as_str()) {
+        ("none" | "point", _) => Filter::Nearest,
+        (_, "none") => Filter::Linear,
+        _ => Filter::Mipmaps,
+    })
 }
 
 /// A material can replace a unit's texture by the unit's alias, which is its name unless set.
@@ -215,27 +184,21 @@ fn aliased_texture(
     unit_name: &str,
     settings: &mut Settings,
 ) -> Option<Reference> {
-    let alias = settings
-        .get("texture_alias")
-        .map_or(unit_name.to_owned(), |alias| alias.reference().name);
+    let alias =
+        settings.get("texture_alias").map_or(unit_name.to_owned(), |alias| alias.reference().name);
     let replacements =
-        material
-            .named("set_texture_alias")
-            .filter_map(|line| match line.values.as_slice() {
-                [its, name] if *its == alias => Some(Reference {
-                    name: name.clone(),
-                    place: line.place.clone(),
-                }),
-                _ => None,
-            });
+        material.named("set_texture_alias").filter_map(|line| match line.values.as_slice() {
+            [its, name] if *its == alias => {
+                Some(Reference { name: name.clone(), place: line.place.clone() })
+            }
+            _ => None,
+        });
     replacements.last()
 }
 
 fn texture(settings: &mut Settings) -> Option<Reference> {
     let Some(mut frames) = settings.get("anim_texture") else {
-        return settings
-            .get("texture")
-            .map(|value| value.reference_to(value.words()[0].clone()));
+        return settings.get("texture").map(|value| value.reference_to(value.words()[0].clone()));
     };
     frames.unsupported("its first frame is drawn");
     let first = &frames.words()[0];

@@ -31,9 +31,7 @@ impl Scope {
         let mut seen = HashSet::new();
         let mut next = 0;
         while let Some(file) = files.get(next) {
-            let imports = file
-                .named("import")
-                .map(|line| import(line, folders, &mut seen));
+            let imports = file.named("import").map(|line| import(line, folders, &mut seen));
             let found: Vec<_> = imports
                 .filter_map(|found| found.map_err(|fault| faults.push(fault)).ok()?)
                 .collect();
@@ -44,18 +42,11 @@ impl Scope {
         let mut by_name = HashMap::new();
         for (file_index, file) in files.iter().enumerate() {
             for (index, block) in file.blocks.iter().enumerate() {
-                by_name
-                    .entry(block.name.clone())
-                    .or_insert((file_index, index));
+                by_name.entry(block.name.clone()).or_insert((file_index, index));
             }
         }
         let variables = files.iter().rev().flat_map(variables_of).collect();
-        Self {
-            files,
-            by_name,
-            variables,
-            faults,
-        }
+        Self { files, by_name, variables, faults }
     }
 
     pub(super) fn script(&self) -> &Block {
@@ -63,27 +54,17 @@ impl Scope {
     }
 
     pub(super) fn find(&self, name: &str) -> Option<&Block> {
-        self.by_name
-            .get(name)
-            .map(|&(file, index)| &self.files[file].blocks[index])
+        self.by_name.get(name).map(|&(file, index)| &self.files[file].blocks[index])
     }
 }
 
 /// The variables that a block's own `set` lines define. Quotes may hold several words.
 pub(super) fn variables_of(block: &Block) -> Variables {
-    let definitions = block
-        .named("set")
-        .filter_map(|line| line.values.split_first());
+    let definitions = block.named("set").filter_map(|line| line.values.split_first());
     let words = |values: &[String]| {
-        values
-            .iter()
-            .flat_map(|value| value.split_whitespace())
-            .map(str::to_owned)
-            .collect()
+        values.iter().flat_map(|value| value.split_whitespace()).map(str::to_owned).collect()
     };
-    definitions
-        .map(|(name, values)| (name.clone(), words(values)))
-        .collect()
+    definitions.map(|(name, values)| (name.clone(), words(values))).collect()
 }
 
 /// The file that `line` imports, unless it has been seen already.
@@ -94,10 +75,9 @@ fn import(
 ) -> Result<Option<Block>, Diagnostic> {
     let place = &line.place;
     let [_, _, name] = line.values.as_slice() else {
-        return Err(place.warning(
-            "this import is not understood",
-            "write `import * from \"file\"`",
-        ));
+        return Err(
+            place.warning("this import is not understood", "write `import * from \"file\"`")
+        );
     };
     let path = folders
         .find(name)
@@ -106,17 +86,12 @@ fn import(
         return Ok(None);
     }
     if seen.len() == MAX_IMPORTS {
-        return Err(place.warning(
-            format!("more than {MAX_IMPORTS} files are imported"),
-            "join some of them",
-        ));
+        return Err(place
+            .warning(format!("more than {MAX_IMPORTS} files are imported"), "join some of them"));
     }
     seen.insert(path.clone());
     let text = files::read_text(&path).map_err(|error| {
-        place.warning(
-            format!("cannot import `{name}`: {error}"),
-            "check its permissions and size",
-        )
+        place.warning(format!("cannot import `{name}`: {error}"), "check its permissions and size")
     })?;
     Ok(Some(script::parse(&path, &text)))
 }

@@ -52,9 +52,7 @@ impl Block {
     }
 
     pub(super) fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Attribute> {
-        self.attributes
-            .iter()
-            .filter(move |attribute| attribute.name == name)
+        self.attributes.iter().filter(move |attribute| attribute.name == name)
     }
 
     pub(super) fn is_emitter_or_affector(&self) -> bool {
@@ -66,9 +64,7 @@ impl Block {
 pub(super) fn parse(path: &Path, text: &str) -> Block {
     let mut parser = Parser {
         lines: Lines::new(path, text),
-        old_headers: path
-            .extension()
-            .is_some_and(|its| its.eq_ignore_ascii_case("particle")),
+        old_headers: path.extension().is_some_and(|its| its.eq_ignore_ascii_case("particle")),
         file: Block::empty(Place::whole(path)),
         open: Vec::new(),
         words: Vec::new(),
@@ -87,10 +83,7 @@ pub(super) fn parse(path: &Path, text: &str) -> Block {
             Token::Open if parser.open.len() == MAX_DEPTH => {
                 let cause =
                     format!("blocks are nested more than {MAX_DEPTH} deep, so reading stops here");
-                let error = parser
-                    .lines
-                    .place(offset)
-                    .error(cause, "close each `{` with a `}`");
+                let error = parser.lines.place(offset).error(cause, "close each `{` with a `}`");
                 parser.fault(error);
                 break;
             }
@@ -98,10 +91,9 @@ pub(super) fn parse(path: &Path, text: &str) -> Block {
             Token::Close => parser.end_block(offset),
             Token::EndlessComment => {
                 let place = parser.lines.place(offset);
-                parser.file.faults.push(place.warning(
-                    "this comment hides the rest of the file",
-                    "end it with `*/`",
-                ));
+                parser.file.faults.push(
+                    place.warning("this comment hides the rest of the file", "end it with `*/`"),
+                );
             }
         }
     }
@@ -127,11 +119,7 @@ impl Parser<'_> {
     }
 
     fn fault(&mut self, fault: Diagnostic) {
-        self.open
-            .first_mut()
-            .unwrap_or(&mut self.file)
-            .faults
-            .push(fault);
+        self.open.first_mut().unwrap_or(&mut self.file).faults.push(fault);
     }
 
     fn end_attribute(&mut self) {
@@ -146,17 +134,12 @@ impl Parser<'_> {
     }
 
     fn begin_block(&mut self, brace: usize) {
-        let place = self
-            .lines
-            .place(self.words.first().map_or(brace, |word| word.offset));
+        let place = self.lines.place(self.words.first().map_or(brace, |word| word.offset));
         let (mut header, parents) = split_at_colon(&std::mem::take(&mut self.words));
         let is_abstract = header.len() > 1 && header[0].eq_ignore_ascii_case("abstract");
         header.drain(..usize::from(is_abstract));
         let mut block = Block {
-            class: header
-                .first()
-                .map(|class| class.to_lowercase())
-                .unwrap_or_default(),
+            class: header.first().map(|class| class.to_lowercase()).unwrap_or_default(),
             name: header.get(1..).unwrap_or_default().join(" "),
             is_abstract,
             parents,
@@ -187,11 +170,7 @@ impl Parser<'_> {
     fn end_block(&mut self, brace: usize) {
         self.end_attribute();
         if self.open.is_empty() {
-            self.fault(
-                self.lines
-                    .place(brace)
-                    .warning("this `}` closes nothing", "remove it"),
-            );
+            self.fault(self.lines.place(brace).warning("this `}` closes nothing", "remove it"));
         }
         self.close();
     }
@@ -204,10 +183,8 @@ impl Parser<'_> {
 
     fn force_closed(&mut self, depth: usize) {
         while self.open.len() > depth {
-            let warning = self
-                .innermost()
-                .place
-                .warning("this block is never closed", "add its `}`");
+            let warning =
+                self.innermost().place.warning("this block is never closed", "add its `}`");
             self.fault(warning);
             self.close();
         }
@@ -222,15 +199,11 @@ fn split_at_colon<'a>(words: &[Word<'a>]) -> (Vec<&'a str>, Vec<String>) {
             None => header.push(word.text),
             Some((before, after)) => {
                 header.extend((!before.is_empty()).then_some(before));
-                let parents = [after]
-                    .into_iter()
-                    .chain(words[index + 1..].iter().map(|word| word.text));
+                let parents =
+                    [after].into_iter().chain(words[index + 1..].iter().map(|word| word.text));
                 return (
                     header,
-                    parents
-                        .filter(|name| !name.is_empty())
-                        .map(str::to_owned)
-                        .collect(),
+                    parents.filter(|name| !name.is_empty()).map(str::to_owned).collect(),
                 );
             }
         }

@@ -16,11 +16,7 @@ pub(super) struct Settings<'a> {
 
 impl<'a> Settings<'a> {
     pub(super) fn new(block: &'a Block, notes: &'a mut Vec<Diagnostic>) -> Self {
-        Self {
-            block,
-            asked: Vec::new(),
-            notes,
-        }
+        Self { block, asked: Vec::new(), notes }
     }
 
     /// The last line that sets any of `names`, since later lines win.
@@ -69,8 +65,7 @@ impl<'a> Settings<'a> {
     /// `name` sets both ends, and `name_min` and `name_max` one each. They may be out of order.
     pub(super) fn ends(&mut self, name: &str, default: f32) -> Range {
         let mut end = |suffix| {
-            self.last_of(&[name, &format!("{name}_{suffix}")])
-                .map_or(default, Value::number)
+            self.last_of(&[name, &format!("{name}_{suffix}")]).map_or(default, Value::number)
         };
         Range::new(end("min"), end("max"))
     }
@@ -101,26 +96,23 @@ impl<'a> Settings<'a> {
         } else {
             "a particle system".to_owned()
         };
-        for Attribute {
-            name,
-            values,
-            place,
-        } in &self.block.attributes
-        {
+        for Attribute { name, values, place } in &self.block.attributes {
             if !known.contains(&name.as_str()) {
                 let remedy = match spelling::nearest(name, &known) {
                     Some(_) => spelling::suggest(name, &known),
                     None => "remove it".to_owned(),
                 };
-                self.notes.push(place.warning(
-                    format!("{owner} has no `{name}`, so this line is skipped"),
-                    remedy,
-                ));
+                self.notes.push(
+                    place.warning(
+                        format!("{owner} has no `{name}`, so this line is skipped"),
+                        remedy,
+                    ),
+                );
             } else if values.is_empty() {
-                self.notes.push(place.warning(
-                    format!("`{name}` has no value, so it is skipped"),
-                    "give it one",
-                ));
+                self.notes.push(
+                    place
+                        .warning(format!("`{name}` has no value, so it is skipped"), "give it one"),
+                );
             }
         }
     }

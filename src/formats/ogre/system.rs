@@ -24,10 +24,9 @@ pub(super) fn translate(
     notes: &mut Vec<Diagnostic>,
 ) -> Result<Effect, Diagnostic> {
     if system.of_class("emitter").count() > MAX_EMITTERS {
-        return Err(system.place.error(
-            format!("the system has over {MAX_EMITTERS} emitters"),
-            "split it",
-        ));
+        return Err(system
+            .place
+            .error(format!("the system has over {MAX_EMITTERS} emitters"), "split it"));
     }
     let mut emitters = Vec::new();
     let mut folded = Folded::default();
@@ -41,10 +40,8 @@ pub(super) fn translate(
             Err(remedy) => Err(remedy),
         };
         if let Err(remedy) = read {
-            let cause = format!(
-                "`{} {}` is not known, so this block is skipped",
-                block.class, block.name
-            );
+            let cause =
+                format!("`{} {}` is not known, so this block is skipped", block.class, block.name);
             notes.push(block.place.warning(cause, remedy));
         }
     }
@@ -58,11 +55,7 @@ pub(super) fn translate(
         )
         .abs(),
         quota: Some(settings.get("quota").map_or(DEFAULT_QUOTA, Value::count)),
-        space: if settings.flag("local_space", false) {
-            Space::Local
-        } else {
-            Space::World
-        },
+        space: if settings.flag("local_space", false) { Space::Local } else { Space::World },
         colour_space: ColourSpace::Gamma,
         ..Effect::default()
     };
@@ -91,15 +84,9 @@ pub(super) fn translate(
 
 /// Leaves out the emitters that only exist to be emitted. Their parents emit plain particles.
 fn playing(emitters: Vec<ScriptEmitter>, notes: &mut Vec<Diagnostic>) -> Vec<Emitter> {
-    let (mut emitters, emitted): (Vec<_>, Vec<_>) = emitters
-        .into_iter()
-        .map(|read| (read.emitter, read.emits))
-        .unzip();
-    for child in emitted
-        .into_iter()
-        .flatten()
-        .filter(|child| !child.name.is_empty())
-    {
+    let (mut emitters, emitted): (Vec<_>, Vec<_>) =
+        emitters.into_iter().map(|read| (read.emitter, read.emits)).unzip();
+    for child in emitted.into_iter().flatten().filter(|child| !child.name.is_empty()) {
         notes.push(child.place.warning(
             format!("emitted emitters are not supported, so plain particles are emitted in place of `{}`", child.name),
             super::NO_EQUIVALENT,

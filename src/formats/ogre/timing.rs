@@ -9,23 +9,14 @@ const STEP: f32 = 1.0 / HZ;
 
 pub(super) fn translate(settings: &mut Settings, emitter: &mut Emitter) {
     let rate = settings.number("emission_rate", 10.0);
-    emitter.rate = Some(if rate < MIN_RATE {
-        0.0
-    } else {
-        rate.min(MAX_RATE)
-    });
+    emitter.rate = Some(if rate < MIN_RATE { 0.0 } else { rate.min(MAX_RATE) });
 
     // Even a particle with no life is shown in the step of its birth.
     let life = ordered(settings.ends("time_to_live", 5.0));
-    emitter.lifetime = Range::new(
-        life.min.clamp(STEP, MAX_SECONDS),
-        life.max.clamp(STEP, MAX_SECONDS),
-    );
+    emitter.lifetime =
+        Range::new(life.min.clamp(STEP, MAX_SECONDS), life.max.clamp(STEP, MAX_SECONDS));
 
-    let (on, off) = (
-        settings.ends("duration", 0.0),
-        settings.ends("repeat_delay", 0.0),
-    );
+    let (on, off) = (settings.ends("duration", 0.0), settings.ends("repeat_delay", 0.0));
     if on.max == 0.0 {
         return;
     }
@@ -49,16 +40,9 @@ fn stepped(timer: Range) -> Range {
     let Range { min, max } = ordered(timer);
     // A drawn time overshoots by half a step on average.
     let end = |seconds: f32| {
-        if min == max {
-            steps(seconds) / HZ
-        } else {
-            seconds + STEP / 2.0
-        }
+        if min == max { steps(seconds) / HZ } else { seconds + STEP / 2.0 }
     };
-    Range::new(
-        end(min).clamp(STEP, MAX_SECONDS),
-        end(max).clamp(STEP, MAX_SECONDS),
-    )
+    Range::new(end(min).clamp(STEP, MAX_SECONDS), end(max).clamp(STEP, MAX_SECONDS))
 }
 
 /// Most times are multiples of the step, where rounding decides the last one. So short ones are
