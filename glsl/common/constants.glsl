@@ -1,0 +1,56 @@
+// Numbers that GLSL and Rust agree on. The build mirrors them in `layout`.
+
+// The largest workgroup that every device takes.
+const uint WORKGROUP_SIZE = 128u;
+// Divides evenly by the common frame rates and by a thousand.
+const uint TICKS_PER_SECOND = 720000u;
+// An index that points nowhere.
+const uint NONE = 0xffffffffu;
+// Cameras in one multiview pass: the most that every device takes.
+const uint MAX_CAMERAS = 6u;
+// Quads in the index buffer. A draw repeats it by instancing.
+const uint QUADS_PER_INSTANCE = 4096u;
+// The sort takes eight bits a pass.
+const uint SORT_DIGITS = 256u;
+
+// What a particle's random numbers are for. A draw of several takes consecutive ones.
+const uint DRAW_LIFETIME = 1u;
+const uint DRAW_PLACE = 2u;
+const uint DRAW_SHELL = 5u;
+const uint DRAW_CONE = 8u;
+const uint DRAW_SPEED = 10u;
+const uint DRAW_COLOUR = 11u;
+const uint DRAW_SIZE = 15u;
+const uint DRAW_ROTATION = 16u;
+const uint DRAW_FRAME = 18u;
+
+// Look.billboard
+const uint FACE_CAMERA = 0u;
+const uint ALONG_COMMON = 1u;
+const uint ALONG_VELOCITY = 2u;
+const uint ACROSS_COMMON = 3u;
+const uint ACROSS_VELOCITY = 4u;
+
+// Look.address
+const uint ADDRESS_CLAMP = 0u;
+const uint ADDRESS_REPEAT = 1u;
+const uint ADDRESS_MIRROR = 2u;
+const uint ADDRESS_BORDER = 3u;
+
+// Look.shading
+const uint SHADE_WEIGHTED = 0u;
+const uint SHADE_ADDITIVE_MULTIPLY = 1u;
+const uint SHADE_PREMULTIPLIED = 2u;
+const uint SHADE_SCREEN = 3u;
+const uint SHADE_BRIGHTEN = 4u;
+const uint SHADE_MULTIPLY = 5u;
+const uint SHADE_MULTIPLY_DOUBLE = 6u;
+const uint SHADE_FACTORS = 7u;
+
+// Look.flags
+const uint LOOK_FACES_EYE = 1u;
+const uint LOOK_ROTATES_TEXTURE = 2u;
+const uint LOOK_ONE_SIDED = 4u;
+const uint LOOK_BLENDS_FRAMES = 8u;
+const uint LOOK_NEAREST = 16u;
+const uint LOOK_GAMMA = 32u;

@@ -1,0 +1,5 @@
+// What every pass starts with.
+
+#include "common/constants.glsl"
+#include "common/records.glsl"
+#include "common/maths.glsl"

@@ -1,0 +1,237 @@
+// Everything that crosses a buffer or a push constant. The build mirrors these structs in `layout`,
+// one field a line.
+
+// An unsigned 64-bit integer, low word first.
+#define Wide uvec2
+
+// ---- Made when an effect is loaded
+
+// A point of a curve or gradient.
+struct Key {
+    vec4 value;
+    float at;
+};
+
+// A stretch of the key table.
+struct Keys {
+    uint first;
+    uint count;
+};
+
+// How an emitter's particles start and change. Angles are in turns, and each vec2 that names a
+// random value holds its two ends.
+struct Emitter {
+    vec3 position;
+    float cone;             // 1 - cos(half-angle); the half-angle itself when planar
+    vec3 direction;
+    float drag;
+    vec3 radiate_from;
+    uint colour_per_channel;
+    vec3 shape_x;           // the shape's half extents
+    float stretch;
+    vec3 shape_y;
+    float fade_life_left;
+    vec3 shape_z;
+    float frame_count;
+    vec3 shape_inner;       // as shares of the outer size
+    float start_frame;      // negative for a random one
+    vec3 force;
+    float last_frame;       // frames played, at which playback holds
+    vec4 colour_start;
+    vec4 colour_end;
+    vec4 fade_rate;
+    vec4 fade_late_rate;
+    Wide lifetime_min;      // ticks
+    Wide lifetime_span;
+    vec2 speed;
+    vec2 size;
+    vec2 size_factor;
+    vec2 growth;
+    vec2 rotation_start;
+    vec2 rotation_speed;
+    Keys scale_curve;
+    Keys gradient;
+    Keys colour_image;
+    float frames_per_life;
+    float frames_per_second;
+};
+
+// How an emitter's particles are drawn.
+struct Look {
+    vec2 sheet_origin;      // in atlas texels
+    vec2 frame_texels;
+    float atlas_layer;
+    float max_mip;
+    uint flags;
+    uint shading;
+    vec2 light_weight;      // x + y * alpha weighs the fragment's colour
+    vec2 cover_weight;      // x + y * alpha is how much it hides
+    vec4 colour_factor;
+    vec4 colour_offset;
+    vec2 origin;            // from the quad's top left
+    vec2 axis_scale;
+    vec2 uv_scale;
+    vec2 uv_offset;
+    vec3 common_direction;
+    uint billboard;
+    vec3 common_up;
+    uint address;
+    uint columns;
+    uint first_frame;
+    uint frame_count;
+    float alpha_test;
+    vec2 near_fade;         // x * depth + y
+    vec2 turn_space;        // a frame's size in the space that the texture turns in
+    float soft;             // 0 for none
+    float neutral;          // the colour that leaves the target as it is, under SHADE_FACTORS
+};
+
+// ---- Made by the host each frame
+
+// An affine transform, taken apart so that it can be interpolated.
+struct Pose {
+    vec4 rotation;
+    vec3 position;
+    vec3 scale;             // x is negative in a mirrored pose
+    vec3 shear;             // y into x, z into x, z into y
+};
+
+// Consecutive particles of one emitter: a run of evenly spaced births, or the contents of a ring.
+struct Job {
+    uint first_thread;
+    uint first_sprite;
+    uint first_detail;      // or NONE
+    uint group;
+    uint emitter;
+    uint seed;
+    Wide now;               // ticks on the instance's clock
+    // The ring is read if there is no run, and otherwise takes the run's births.
+    uint ring_start;
+    uint ring_capacity;     // 0 for no ring
+    uint ring_offset;       // of the job's first particle
+    uint first_pose;        // NONE for no run
+    Wide first_tick;
+    Wide interval;          // in 2^-32 ticks
+    uint first_tick_fraction;
+    uint first_id;
+    uint id_step;
+    float blend_first;      // how far the first birth is from the first pose to the next
+    vec3 carried_velocity;
+    float blend_step;
+};
+
+// Where a job's sprites are in the world. The origin is the sum of two floats.
+struct Group {
+    vec3 axis_x;
+    uint look;
+    vec3 axis_y;
+    uint first_sprite;
+    vec3 axis_z;
+    uint first_detail;      // or NONE
+    vec3 origin_high;
+    float handedness;       // the sign of the axes' determinant
+    vec3 origin_low;
+    vec3 root;              // from the origin
+    vec3 view_scale;
+    vec3 scale;             // of sprites that have no detail
+};
+
+// One camera. In its view space X is right, Y is up and it looks along -Z, whatever the host's is.
+struct Camera {
+    mat4 to_view;           // from world axes about the eye
+    mat4 projection;
+    vec3 eye_high;
+    uint perspective;
+    vec3 eye_low;
+};
+
+// ---- Written by the passes
+
+// What a particle keeps from the moment it was born.
+struct Birth {
+    vec3 position;
+    uint id;
+    vec3 velocity;
+    uint tick_low;
+    vec3 scale;
+    uint tick_high;
+};
+
+// A particle, ready for any camera.
+struct Sprite {
+    vec3 position;
+    uint group;             // NONE when dead
+    vec2 size;
+    uvec2 colour;           // four halves
+};
+
+// What only some sprites need.
+struct Detail {
+    vec3 heading;           // any length; 0 if it has never had one
+    float rotation;         // turns
+    vec3 scale;
+    float frame;            // the fraction leads to the next frame
+};
+
+// A particle in full.
+struct Particle {
+    vec3 position;
+    uint group;             // NONE when dead
+    vec3 velocity;
+    uint id;
+    vec4 colour;
+    vec3 heading;
+    float rotation;         // turns
+    vec3 scale;
+    float frame;
+    vec2 size;
+    float age;
+    float life_left;
+};
+
+// VkDrawIndexedIndirectCommand.
+struct DrawCommand {
+    uint index_count;
+    uint instance_count;
+    uint first_index;
+    uint vertex_offset;
+    uint first_instance;
+};
+
+// What one view sees of one batch.
+struct Draw {
+    DrawCommand whole;      // as many whole index buffers as fit
+    DrawCommand rest;
+    uint visible;
+};
+
+// ---- Push constants
+
+// The jobs that share one variant of the simulation.
+struct Dispatch {
+    uint first_job;
+    uint job_count;
+    uint thread_count;
+    uint inspect_every;     // which sprites the inspect pass writes out; 0 for none
+};
+
+// One pass of culling or sorting over one batch. Places are indices into the scratch buffer.
+struct SortPass {
+    uint batch;
+    uint first_sprite;
+    uint sprite_count;
+    uint camera_count;
+    uint number;
+    uint pass_count;        // 1 only drops what was culled
+    uint block_count;
+    uint keys_from;
+    uint keys_to;
+    uint spare_order;
+    uint counts;
+};
+
+struct QuadPass {
+    vec2 depth_scale;       // scene depth texels to a target pixel
+    uint first_sprite;
+    float atlas_texel;
+};

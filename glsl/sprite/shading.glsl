@@ -1,0 +1,67 @@
+// The blend equations. Each is worked out in the effect's colour space and then converted.
+
+struct Fragment {
+    vec4 value;     // for the blend state
+    float alpha;    // for the alpha test
+};
+
+vec3 to_target_space(Look look, vec3 c) {
+    if (is_gamma(look) == TARGET_GAMMA) return c;
+    if (TARGET_GAMMA) {
+        return mix(1.055 * pow(max(c, 1e-9), vec3(1.0 / 2.4)) - 0.055, c * 12.92, lessThanEqual(c, vec3(0.0031308)));
+    }
+    return mix(pow((max(c, 0.0) + 0.055) / 1.055, vec3(2.4)), c / 12.92, lessThanEqual(c, vec3(0.04045)));
+}
+
+// The blends that weigh the colour and the target by 0, 1 or alpha, in premultiplied form.
+Fragment shade_weighted(Look look, vec4 product, float fade) {
+    // A fixed-point target would have clamped the colour before weighing it.
+    vec3 light = TARGET_CLAMPS ? clamp(product.rgb, 0.0, 1.0) : product.rgb;
+    vec2 weights = vec2(fade, clamp(product.a * fade, 0.0, 1.0));
+    float weight = dot(look.light_weight, weights);
+    float cover = dot(look.cover_weight, weights);
+    // Added light is converted as it shows on black; paint is converted as it shows when opaque.
+    bool adds = look.cover_weight == vec2(0.0);
+    light = to_target_space(look, adds ? light * weight : light) * (adds ? 1.0 : weight);
+    return Fragment(vec4(light, cover), weights.y);
+}
+
+Fragment shade(Look look, vec4 colour, vec4 texel, float fade) {
+    vec4 product = colour * texel;
+    if (!ANY_SPECIAL_SHADING || look.shading == SHADE_WEIGHTED) return shade_weighted(look, product, fade);
+
+    float alpha = fade * product.a;
+    float faded = fade * colour.a;
+    // The target is multiplied by x + y * colour, and that is the number to convert.
+    vec2 factor = vec2(0.0, 1.0);
+    vec4 value;
+    switch (look.shading) {
+    case SHADE_ADDITIVE_MULTIPLY:
+        value = vec4(fade * product.rgb, faded * (1.0 - texel.a));
+        break;
+    case SHADE_PREMULTIPLIED:
+        value = vec4(faded * product.rgb, faded * alpha);
+        break;
+    case SHADE_SCREEN:
+        value = vec4(alpha * product.rgb, alpha);
+        break;
+    case SHADE_BRIGHTEN:
+        value = vec4(fade * product.rgb, alpha);
+        factor.x = 1.0;
+        break;
+    case SHADE_MULTIPLY:
+        value = mix(vec4(1.0), vec4(product.rgb, alpha), alpha);
+        break;
+    case SHADE_MULTIPLY_DOUBLE:
+        value = mix(vec4(0.5), vec4(2.0 * product.rgb, alpha), alpha);
+        factor.y = 2.0;
+        break;
+    default:
+        value = mix(vec4(look.neutral), product, fade);
+        if (look.neutral == 0.5) factor.y = 2.0;
+    }
+    if (is_gamma(look) != TARGET_GAMMA) {
+        value.rgb = (to_target_space(look, factor.x + factor.y * value.rgb) - factor.x) / factor.y;
+    }
+    return Fragment(value, alpha);
+}

@@ -1,0 +1,257 @@
+//! Recording into the host's command buffer.
+
+use std::ffi::CStr;
+
+use ash::vk::{self, AccessFlags, PipelineStageFlags as Stage};
+use bytemuck::Pod;
+
+use super::{Buffer, Context, Image, PassLayout};
+use crate::layout::WORKGROUP_SIZE;
+
+/// One side of a barrier.
+#[derive(Clone, Copy)]
+pub(crate) struct Access {
+    pub(crate) stages: Stage,
+    pub(crate) access: AccessFlags,
+}
+
+impl Access {
+    pub(crate) const COPY: Self =
+        Self::of(&[Stage::TRANSFER], &[AccessFlags::TRANSFER_READ, AccessFlags::TRANSFER_WRITE]);
+    pub(crate) const COMPUTE: Self = Self::of(
+        &[Stage::COMPUTE_SHADER],
+        &[AccessFlags::SHADER_READ, AccessFlags::SHADER_WRITE, AccessFlags::UNIFORM_READ],
+    );
+    pub(crate) const DRAW: Self = Self::of(
+        &[Stage::DRAW_INDIRECT, Stage::VERTEX_INPUT, Stage::VERTEX_SHADER, Stage::FRAGMENT_SHADER],
+        &[
+            AccessFlags::INDIRECT_COMMAND_READ,
+            AccessFlags::INDEX_READ,
+            AccessFlags::SHADER_READ,
+            AccessFlags::UNIFORM_READ,
+        ],
+    );
+    pub(crate) const HOST_READ: Self = Self::of(&[Stage::HOST], &[AccessFlags::HOST_READ]);
+
+    pub(crate) const fn of(mut stages: &[Stage], mut accesses: &[AccessFlags]) -> Self {
+        let (mut stage_bits, mut access_bits) = (0, 0);
+        while let [first, rest @ ..] = stages {
+            (stage_bits, stages) = (stage_bits | first.as_raw(), rest);
+        }
+        while let [first, rest @ ..] = accesses {
+            (access_bits, accesses) = (access_bits | first.as_raw(), rest);
+        }
+        Self { stages: Stage::from_raw(stage_bits), access: AccessFlags::from_raw(access_bits) }
+    }
+}
+
+impl std::ops::BitOr for Access {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self { stages: self.stages | other.stages, access: self.access | other.access }
+    }
+}
+
+/// A command buffer that is being recorded.
+///
+/// Each unsafe call below rests on the promise made to [`Commands::new`], and on the crate passing
+/// only objects that it keeps until the frame has finished.
+#[derive(Clone, Copy)]
+pub(crate) struct Commands<'a> {
+    context: &'a Context,
+    buffer: vk::CommandBuffer,
+}
+
+impl<'a> Commands<'a> {
+    /// # Safety
+    ///
+    /// `buffer` is the context's device's, is recording, is used by no other thread, and is inside
+    /// a render pass for draws and outside one for all else.
+    pub(crate) unsafe fn new(context: &'a Context, buffer: vk::CommandBuffer) -> Self {
+        Self { context, buffer }
+    }
+
+    /// Labels what `record` records, for debuggers.
+    pub(crate) fn labelled<T>(self, label: &CStr, record: impl FnOnce() -> T) -> T {
+        let Some(debug_utils) = &self.context.debug_utils else {
+            return record();
+        };
+        // SAFETY: see the type.
+        unsafe {
+            debug_utils.cmd_begin_debug_utils_label(
+                self.buffer,
+                &vk::DebugUtilsLabelEXT::default().label_name(label),
+            )
+        };
+        let result = record();
+        // SAFETY: it ends the label begun above.
+        unsafe { debug_utils.cmd_end_debug_utils_label(self.buffer) };
+        result
+    }
+
+    /// A compute queue has no drawing stages to name; there the host's semaphores order drawing.
+    fn on_this_queue(self, side: Access) -> Access {
+        if self.context.queue_families.is_empty() {
+            return side;
+        }
+        let graphics = Stage::VERTEX_INPUT | Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER;
+        Access { stages: side.stages & !graphics, access: side.access & !AccessFlags::INDEX_READ }
+    }
+
+    /// Makes `after` wait for `before`, and see what it wrote.
+    pub(crate) fn barrier(self, before: Access, after: Access) {
+        let (before, after) = (self.on_this_queue(before), self.on_this_queue(after));
+        let memory = [vk::MemoryBarrier::default()
+            .src_access_mask(before.access)
+            .dst_access_mask(after.access)];
+        let flags = vk::DependencyFlags::empty();
+        // SAFETY: see the type.
+        unsafe {
+            self.context.device.cmd_pipeline_barrier(
+                self.buffer,
+                before.stages,
+                after.stages,
+                flags,
+                &memory,
+                &[],
+                &[],
+            )
+        }
+    }
+
+    /// A barrier that also changes a whole image's layout.
+    pub(crate) fn transition(
+        self,
+        image: vk::Image,
+        aspect: vk::ImageAspectFlags,
+        (before, from): (Access, vk::ImageLayout),
+        (after, to): (Access, vk::ImageLayout),
+    ) {
+        let (before, after) = (self.on_this_queue(before), self.on_this_queue(after));
+        let image = [vk::ImageMemoryBarrier::default()
+            .image(image)
+            .subresource_range(Image::whole(aspect))
+            .src_access_mask(before.access)
+            .dst_access_mask(after.access)
+            .old_layout(from)
+            .new_layout(to)
+            .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)];
+        let flags = vk::DependencyFlags::empty();
+        // SAFETY: see the type.
+        unsafe {
+            self.context.device.cmd_pipeline_barrier(
+                self.buffer,
+                before.stages,
+                after.stages,
+                flags,
+                &[],
+                &[],
+                &image,
+            )
+        }
+    }
+
+    pub(crate) fn copy(self, from: vk::Buffer, to: &Buffer, region: vk::BufferCopy) {
+        // SAFETY: see the type.
+        unsafe { self.context.device.cmd_copy_buffer(self.buffer, from, to.handle(), &[region]) }
+    }
+
+    pub(crate) fn copy_to_image(self, from: &Buffer, to: &Image, regions: &[vk::BufferImageCopy]) {
+        let layout = vk::ImageLayout::TRANSFER_DST_OPTIMAL;
+        // SAFETY: see the type.
+        unsafe {
+            self.context.device.cmd_copy_buffer_to_image(
+                self.buffer,
+                from.handle(),
+                to.handle(),
+                layout,
+                regions,
+            )
+        }
+    }
+
+    /// Writes up to 64 KiB, which the command buffer itself carries.
+    pub(crate) fn update<T: Pod>(self, buffer: &Buffer, values: &[T]) {
+        // SAFETY: see the type.
+        unsafe {
+            self.context.device.cmd_update_buffer(
+                self.buffer,
+                buffer.handle(),
+                0,
+                bytemuck::cast_slice(values),
+            )
+        }
+    }
+
+    pub(crate) fn bind_set(self, layout: &PassLayout, set: vk::DescriptorSet) {
+        // SAFETY: see the type.
+        unsafe {
+            self.context.device.cmd_bind_descriptor_sets(
+                self.buffer,
+                layout.bind_point(),
+                layout.handle(),
+                0,
+                &[set],
+                &[],
+            )
+        }
+    }
+
+    pub(crate) fn bind_pipeline<T: Pod>(
+        self,
+        layout: &PassLayout,
+        pipeline: vk::Pipeline,
+        constants: &T,
+    ) {
+        let device = &self.context.device;
+        // SAFETY: see the type.
+        unsafe {
+            device.cmd_bind_pipeline(self.buffer, layout.bind_point(), pipeline);
+            device.cmd_push_constants(
+                self.buffer,
+                layout.handle(),
+                layout.stages(),
+                0,
+                bytemuck::bytes_of(constants),
+            );
+        }
+    }
+
+    pub(crate) fn dispatch_workgroups(self, count: u32) {
+        let rows = count.div_ceil(u16::MAX.into()).max(1);
+        // SAFETY: see the type; neither axis passes 65,535, which every device takes.
+        unsafe { self.context.device.cmd_dispatch(self.buffer, count.div_ceil(rows), rows, 1) }
+    }
+
+    /// At least `count` threads, numbered by `thread_index` in GLSL.
+    pub(crate) fn dispatch_threads(self, count: u32) {
+        self.dispatch_workgroups(count.div_ceil(WORKGROUP_SIZE));
+    }
+
+    pub(crate) fn bind_indices(self, indices: &Buffer) {
+        // SAFETY: see the type.
+        unsafe {
+            self.context.device.cmd_bind_index_buffer(
+                self.buffer,
+                indices.handle(),
+                0,
+                vk::IndexType::UINT16,
+            )
+        }
+    }
+
+    pub(crate) fn draw_indirect(self, commands: &Buffer, offset: usize) {
+        // SAFETY: see the type.
+        unsafe {
+            self.context.device.cmd_draw_indexed_indirect(
+                self.buffer,
+                commands.handle(),
+                offset as u64,
+                1,
+                0,
+            )
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! The host's Vulkan device, and objects on it that free themselves. Nothing here knows particles.
+
+mod allocator;
+mod buffer;
+mod commands;
+mod context;
+mod desc;
+mod frames;
+mod image;
+mod owned;
+mod pass;
+
+pub use allocator::{Allocation, AllocationRequest, Allocator, MemoryUse};
+pub use context::Stats;
+pub use desc::{AsyncCompute, DeviceDesc, Enabled, Requirements};
+
+pub(crate) use buffer::{Buffer, GrowingBuffer, binding_limit};
+pub(crate) use commands::{Access, Commands};
+pub(crate) use context::Context;
+pub(crate) use frames::Frames;
+pub(crate) use image::Image;
+pub(crate) use owned::{CreateInfo, Owned};
+pub(crate) use pass::{Binding, PassLayout, Resource, Shader, Specialization};

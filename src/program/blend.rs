@@ -1,0 +1,107 @@
+//! Splits each blend into the shader's part and the blend state's part.
+
+use glam::Vec2;
+
+use crate::effect::{Blend, BlendFactor, Look};
+use crate::layout;
+
+/// The fixed-function state of a draw. Emitters that share it are drawn as one batch, and batches
+/// are drawn in this type's order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct BlendState {
+    /// First, since what ignores the scene belongs on top of what does not.
+    pub(crate) ignores_depth: bool,
+    /// Light and smoke go over the blends that only tint what is behind them.
+    premultiplied: bool,
+    pub(crate) source: BlendFactor,
+    pub(crate) destination: BlendFactor,
+    pub(crate) writes_alpha: bool,
+}
+
+pub(super) struct Equation {
+    pub(super) state: BlendState,
+    pub(super) shading: u32,
+    pub(super) light_weight: Vec2,
+    pub(super) cover_weight: Vec2,
+    pub(super) neutral: f32,
+    /// Whether the picture depends on the order of its sprites.
+    pub(super) ordered: bool,
+}
+
+/// Weights, as `x + y × alpha`.
+const NOTHING: Vec2 = Vec2::ZERO;
+const WHOLE: Vec2 = Vec2::X;
+const BY_ALPHA: Vec2 = Vec2::Y;
+
+impl Equation {
+    pub(super) fn of(look: &Look) -> Self {
+        use BlendFactor::*;
+        let with = |shading, source, destination, ordered| Self {
+            state: BlendState {
+                ignores_depth: !look.depth_test,
+                premultiplied: (source, destination) == (One, OneMinusSourceAlpha),
+                source,
+                destination,
+                writes_alpha: look.write_alpha.unwrap_or(look.blend == Blend::Multiply),
+            },
+            shading,
+            light_weight: NOTHING,
+            cover_weight: NOTHING,
+            neutral: 0.0,
+            ordered,
+        };
+        let premultiplied = |shading| with(shading, One, OneMinusSourceAlpha, true);
+        let weighted = |light_weight, cover_weight| Self {
+            light_weight,
+            cover_weight,
+            ordered: cover_weight != NOTHING,
+            ..premultiplied(layout::SHADE_WEIGHTED)
+        };
+        let modulating = |source, destination, neutral| Self {
+            neutral,
+            ..with(layout::SHADE_FACTORS, source, destination, false)
+        };
+        match look.blend {
+            Blend::Additive => weighted(BY_ALPHA, NOTHING),
+            Blend::Alpha | Blend::AnimatedAlpha | Blend::VertexLit => weighted(BY_ALPHA, BY_ALPHA),
+            Blend::AdditiveMultiply => premultiplied(layout::SHADE_ADDITIVE_MULTIPLY),
+            Blend::Premultiplied => premultiplied(layout::SHADE_PREMULTIPLIED),
+            Blend::AdditiveSoft => with(layout::SHADE_SCREEN, One, OneMinusSourceColour, false),
+            Blend::Brighten => with(layout::SHADE_BRIGHTEN, DestinationColour, One, false),
+            Blend::Multiply => with(layout::SHADE_MULTIPLY, Zero, SourceColour, false),
+            Blend::MultiplyDouble => {
+                with(layout::SHADE_MULTIPLY_DOUBLE, DestinationColour, SourceColour, false)
+            }
+            Blend::Factors { source, destination } => {
+                match (light_weight(source), cover_weight(destination)) {
+                    (Some(light), Some(cover)) => weighted(light, cover),
+                    _ => match (source, destination) {
+                        (DestinationColour, Zero) | (Zero, SourceColour) => {
+                            modulating(Zero, SourceColour, 1.0)
+                        }
+                        (DestinationColour, SourceColour) => modulating(source, destination, 0.5),
+                        _ => with(layout::SHADE_FACTORS, source, destination, true),
+                    },
+                }
+            }
+        }
+    }
+}
+
+fn light_weight(source: BlendFactor) -> Option<Vec2> {
+    match source {
+        BlendFactor::Zero => Some(NOTHING),
+        BlendFactor::One => Some(WHOLE),
+        BlendFactor::SourceAlpha => Some(BY_ALPHA),
+        _ => None,
+    }
+}
+
+fn cover_weight(destination: BlendFactor) -> Option<Vec2> {
+    match destination {
+        BlendFactor::One => Some(NOTHING),
+        BlendFactor::Zero => Some(WHOLE),
+        BlendFactor::OneMinusSourceAlpha => Some(BY_ALPHA),
+        _ => None,
+    }
+}

@@ -1,0 +1,165 @@
+//! Bakes how an emitter's particles are drawn.
+
+use glam::{BVec2, UVec2, Vec2, Vec4};
+
+use super::Sheet;
+use super::blend::{BlendState, Equation};
+use crate::effect::{
+    Address, Billboard, Blend, ColourSpace, Effect, Emitter, Filter, Flipbook, Image, Look, Origin,
+    Rotate,
+};
+use crate::layout::{self, Switches};
+
+#[derive(Debug)]
+pub(crate) struct Appearance {
+    pub(crate) state: BlendState,
+    /// Whether its sprites must be drawn back to front.
+    pub(crate) ordered: bool,
+    /// What the graphics pass must have on to draw it.
+    pub(crate) needs: Switches,
+    pub(crate) sheet: Sheet,
+    /// All but its place in the atlas.
+    pub(crate) record: layout::Look,
+}
+
+impl Appearance {
+    pub(super) fn of(effect: &Effect, emitter: &Emitter) -> Self {
+        let (look, space) = (&emitter.look, effect.colour_space);
+        let (sheet, flipbook) = Sheet::of(look, space);
+        let equation = Equation::of(look);
+        let (colour_factor, colour_offset) = colouring(look, space);
+        let mut record = layout::Look {
+            flags: flags(look, space),
+            billboard: billboard(look.billboard),
+            common_direction: effect.common_direction,
+            common_up: effect.common_up,
+            origin: origin(look.origin),
+            axis_scale: look.axis_scale,
+            shading: equation.shading,
+            light_weight: equation.light_weight,
+            cover_weight: equation.cover_weight,
+            neutral: equation.neutral,
+            colour_factor,
+            colour_offset,
+            alpha_test: look.alpha_test.unwrap_or(f32::MIN),
+            soft: look.soft.filter(|_| look.blend != Blend::VertexLit).unwrap_or(0.0),
+            near_fade: look.near_fade.map_or(Vec2::Y, |fade| {
+                Vec2::new(1.0, -fade.hidden) / (fade.visible - fade.hidden).max(1e-6)
+            }),
+            ..Default::default()
+        };
+        set_texturing(&mut record, look, &sheet.image, flipbook);
+        Self {
+            state: equation.state,
+            ordered: equation.ordered,
+            needs: needs(emitter, space, &record),
+            sheet,
+            record,
+        }
+    }
+}
+
+fn needs(emitter: &Emitter, space: ColourSpace, record: &layout::Look) -> Switches {
+    let look = &emitter.look;
+    layout::ANY_LINEAR.when(space == ColourSpace::Linear)
+        | layout::ANY_GAMMA.when(space == ColourSpace::Gamma)
+        | layout::ANY_ORIENTED.when(look.billboard != Billboard::Camera || look.face_eye)
+        | layout::ANY_ROTATED.when(emitter.affectors.rotation.is_some())
+        | layout::ANY_FLIPBOOK.when(look.flipbook.is_some())
+        | layout::ANY_ADDRESSED
+            .when(record.address != layout::ADDRESS_CLAMP || look.filter == Filter::Nearest)
+        | layout::ANY_MIPMAPS.when(record.max_mip > 0.0)
+        | layout::ANY_FADE.when(record.soft > 0.0 || look.near_fade.is_some())
+        | layout::ANY_ALPHA_TEST.when(look.alpha_test.is_some())
+        | layout::ANY_SPECIAL_SHADING.when(record.shading != layout::SHADE_WEIGHTED)
+}
+
+fn flags(look: &Look, space: ColourSpace) -> u32 {
+    let blends_frames =
+        look.blend == Blend::AnimatedAlpha || look.flipbook.is_some_and(|book| book.blend_frames);
+    let has_a_back =
+        matches!(look.billboard, Billboard::PerpendicularCommon | Billboard::PerpendicularVelocity);
+    [
+        (layout::LOOK_FACES_EYE, look.face_eye),
+        (layout::LOOK_ROTATES_TEXTURE, look.rotate != Rotate::Vertices),
+        (layout::LOOK_ONE_SIDED, has_a_back && !look.two_sided),
+        (layout::LOOK_BLENDS_FRAMES, blends_frames),
+        (layout::LOOK_NEAREST, look.filter == Filter::Nearest),
+        (layout::LOOK_GAMMA, space == ColourSpace::Gamma),
+    ]
+    .into_iter()
+    .filter_map(|(flag, on)| on.then_some(flag))
+    .sum()
+}
+
+/// What multiplies a particle's colour, and what is then added.
+fn colouring(look: &Look, space: ColourSpace) -> (Vec4, Vec4) {
+    let (factor, offset) = match look.blend {
+        Blend::Additive | Blend::AdditiveMultiply | Blend::Alpha | Blend::AnimatedAlpha => {
+            (2.0 * look.tint.numbers(space), Vec4::ZERO)
+        }
+        Blend::VertexLit => {
+            (look.light.numbers(space).with_w(1.0), look.emission.numbers(space).with_w(0.0))
+        }
+        _ => (Vec4::ONE, Vec4::ZERO),
+    };
+    if look.ignore_colour { (Vec4::ZERO, factor + offset) } else { (factor, offset) }
+}
+
+fn set_texturing(record: &mut layout::Look, look: &Look, image: &Image, flipbook: Flipbook) {
+    let grid = UVec2::new(flipbook.columns, flipbook.rows);
+    let texels = UVec2::from(image.dimensions());
+    record.columns = flipbook.columns;
+    record.first_frame = flipbook.first;
+    record.frame_count = flipbook.frame_count();
+    record.frame_texels = texels.as_vec2() / grid.as_vec2();
+    record.turn_space =
+        if look.rotate == Rotate::Sheet { grid.as_vec2().recip() } else { Vec2::ONE };
+    if look.filter == Filter::Mipmaps {
+        record.max_mip = coarsest_mip(texels.x, grid.x).min(coarsest_mip(texels.y, grid.y)) as f32;
+    }
+
+    let flipped = BVec2::new(look.flip_u, look.flip_v);
+    record.uv_scale = Vec2::select(flipped, -look.uv_tiling, look.uv_tiling);
+    record.uv_offset = look.uv_offset + Vec2::select(flipped, look.uv_tiling, Vec2::ZERO);
+    let tiles = look.uv_tiling != Vec2::ONE || look.uv_offset != Vec2::ZERO;
+    record.address =
+        match look.address.unwrap_or(if tiles { Address::Repeat } else { Address::Clamp }) {
+            Address::Clamp => layout::ADDRESS_CLAMP,
+            Address::Repeat => layout::ADDRESS_REPEAT,
+            Address::Mirror => layout::ADDRESS_MIRROR,
+            Address::Border => layout::ADDRESS_BORDER,
+        };
+}
+
+/// The last mipmap in which each of `frames` across `texels` still has a texel all its own.
+fn coarsest_mip(texels: u32, frames: u32) -> u32 {
+    let side = (texels / frames).max(1);
+    let aligned = frames == 1 || (side * frames == texels && side.is_power_of_two());
+    side.ilog2().saturating_sub(u32::from(!aligned))
+}
+
+fn billboard(billboard: Billboard) -> u32 {
+    match billboard {
+        Billboard::Camera => layout::FACE_CAMERA,
+        Billboard::AlongCommon => layout::ALONG_COMMON,
+        Billboard::AlongVelocity => layout::ALONG_VELOCITY,
+        Billboard::PerpendicularCommon => layout::ACROSS_COMMON,
+        Billboard::PerpendicularVelocity => layout::ACROSS_VELOCITY,
+    }
+}
+
+fn origin(origin: Origin) -> Vec2 {
+    use Origin::*;
+    let across = match origin {
+        TopLeft | Left | BottomLeft => 0.0,
+        Top | Centre | Bottom => 0.5,
+        TopRight | Right | BottomRight => 1.0,
+    };
+    let down = match origin {
+        TopLeft | Top | TopRight => 0.0,
+        Left | Centre | Right => 0.5,
+        BottomLeft | Bottom | BottomRight => 1.0,
+    };
+    Vec2::new(across, down)
+}

@@ -1,0 +1,175 @@
+//! Bakes how an emitter's particles start and change.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::{TickRange, shape};
+use crate::effect::{
+    Billboard, Colour, Effect, Emitter, Flipbook, Playback, Range, Scale, StartFrame,
+};
+use crate::layout::{self, Switches};
+
+const DEGREES_PER_TURN: f32 = 360.0;
+
+/// The emitter's variant of the simulation, and its numbers. Its curves go on the end of `keys`.
+pub(super) fn bake(
+    effect: &Effect,
+    emitter: &Emitter,
+    lifetime: TickRange,
+    keys: &mut Vec<layout::Key>,
+) -> (Switches, layout::Emitter) {
+    let mut baker = Baker {
+        effect,
+        keys,
+        variant: layout::PLANAR.when(effect.planar),
+        record: layout::Emitter {
+            lifetime_min: lifetime.min as u64,
+            lifetime_span: (lifetime.max - lifetime.min) as u64,
+            ..Default::default()
+        },
+    };
+    baker.start(emitter);
+    baker.movement(emitter);
+    baker.size(emitter);
+    baker.colour(emitter);
+    if let Some(flipbook) = &emitter.look.flipbook {
+        baker.flipbook(flipbook);
+    }
+    (baker.variant, baker.record)
+}
+
+struct Baker<'a> {
+    effect: &'a Effect,
+    keys: &'a mut Vec<layout::Key>,
+    variant: Switches,
+    record: layout::Emitter,
+}
+
+fn ends(range: Range) -> Vec2 {
+    Vec2::new(range.min, range.max)
+}
+
+impl Baker<'_> {
+    /// Drops Z in a planar effect.
+    fn flat(&self, vector: Vec3) -> Vec3 {
+        if self.effect.planar { vector.with_z(0.0) } else { vector }
+    }
+
+    fn add_keys(&mut self, keys: impl Iterator<Item = (f32, Vec4)>) -> layout::Keys {
+        let first = self.keys.len();
+        self.keys.extend(keys.map(|(at, value)| layout::Key { value, at, ..Default::default() }));
+        layout::Keys { first: first as u32, count: (self.keys.len() - first) as u32 }
+    }
+
+    fn start(&mut self, emitter: &Emitter) {
+        let direction =
+            self.flat(emitter.direction).as_dvec3().normalize_or(glam::DVec3::Y).as_vec3();
+        let volume = shape::volume(emitter, direction, self.effect.planar);
+        self.variant |= volume.switches;
+        self.record.shape_x = volume.half_extents.x_axis;
+        self.record.shape_y = volume.half_extents.y_axis;
+        self.record.shape_z = volume.half_extents.z_axis;
+        self.record.shape_inner = volume.inner;
+        self.record.position = self.flat(emitter.position);
+        self.record.direction = direction;
+        self.record.speed = ends(emitter.speed);
+        self.record.cone = if self.effect.planar {
+            emitter.angle / DEGREES_PER_TURN
+        } else {
+            (1.0 - f64::from(emitter.angle).to_radians().cos()) as f32
+        };
+        if let Some(point) = emitter.radiate_from {
+            self.variant |= layout::RADIATE;
+            self.record.radiate_from = self.flat(point);
+        }
+    }
+
+    fn movement(&mut self, emitter: &Emitter) {
+        let affectors = &emitter.affectors;
+        if let Some(force) = affectors.force {
+            self.variant |= layout::FORCE;
+            self.record.force = self.flat(force);
+        }
+        if let Some(drag) = affectors.drag {
+            self.variant |= layout::DRAG;
+            self.record.drag = drag;
+        }
+        if let Some(rotation) = affectors.rotation {
+            self.variant |= layout::ROTATION;
+            self.record.rotation_start = ends(rotation.start) / DEGREES_PER_TURN;
+            self.record.rotation_speed = ends(rotation.speed) / DEGREES_PER_TURN;
+        }
+        let billboard = emitter.look.billboard;
+        if matches!(billboard, Billboard::AlongVelocity | Billboard::PerpendicularVelocity) {
+            self.variant |= layout::HEADING;
+        }
+        if billboard == Billboard::AlongVelocity {
+            self.record.stretch = emitter.look.stretch;
+        }
+    }
+
+    fn size(&mut self, emitter: &Emitter) {
+        self.record.size = emitter.size.unwrap_or(self.effect.size);
+        self.record.size_factor = ends(emitter.size_factor);
+        match &emitter.affectors.scale {
+            Some(Scale::Rate(rate)) => {
+                self.variant |= layout::SCALE_RATE;
+                self.record.growth = *rate;
+            }
+            Some(Scale::Curve(curve)) => {
+                self.variant |= layout::SCALE_CURVE;
+                let keys = curve.iter().map(|key| (key.at, Vec4::from((key.value, Vec2::ZERO))));
+                self.record.scale_curve = self.add_keys(keys);
+            }
+            None => {}
+        }
+    }
+
+    fn colour(&mut self, emitter: &Emitter) {
+        let (affectors, space) = (&emitter.affectors, self.effect.colour_space);
+        self.record.colour_start = emitter.colour.start.numbers(space);
+        self.record.colour_end = emitter.colour.end.numbers(space);
+        self.record.colour_per_channel = emitter.colour.per_channel.into();
+        if let Some(gradient) = &affectors.colour_gradient {
+            self.variant |= layout::COLOUR_GRADIENT;
+            self.record.gradient =
+                self.add_keys(gradient.iter().map(|key| (key.at, key.value.numbers(space))));
+        }
+        if let Some(image) = affectors.colour_image.as_ref().and_then(|named| named.pixels.as_ref())
+        {
+            self.variant |= layout::COLOUR_IMAGE;
+            let top_row = image.pixels().take(image.width() as usize);
+            self.record.colour_image =
+                self.add_keys(top_row.map(|pixel| (0.0, Colour::Srgb(pixel.0).numbers(space))));
+        }
+        if let Some(fade) = affectors.colour_fade {
+            self.variant |= layout::COLOUR_FADE;
+            self.record.fade_rate = fade.rate;
+            if let Some(late) = fade.then {
+                self.variant |= layout::COLOUR_FADE_LATE;
+                self.record.fade_late_rate = late.rate;
+                self.record.fade_life_left = late.life_left;
+            }
+        }
+    }
+
+    fn flipbook(&mut self, flipbook: &Flipbook) {
+        let count = flipbook.frame_count() as f32;
+        self.variant |= layout::FLIPBOOK;
+        self.record.frame_count = count;
+        self.record.start_frame = match flipbook.start {
+            StartFrame::Fixed(frame) => frame as f32,
+            StartFrame::Random => -1.0,
+        };
+        match flipbook.playback {
+            Playback::Cycles(cycles) => {
+                self.record.frames_per_life = cycles * count;
+                // The last frame of a life does not fade into a first that will never show.
+                self.record.last_frame = ((cycles * count).ceil() - 1.0).max(0.0);
+            }
+            Playback::Duration(seconds) => {
+                self.record.frames_per_second = count / seconds;
+                self.record.last_frame = i32::MAX as f32;
+            }
+        }
+    }
+}

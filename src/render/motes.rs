@@ -1,0 +1,269 @@
+//! The library as a host sees it.
+
+use std::sync::Arc;
+
+use ash::vk;
+use glam::Vec2;
+
+use super::census::Censuses;
+use super::quads::Quads;
+use super::simulation::Simulation;
+use super::sort::Sorter;
+use super::tables::Tables;
+use super::view::ViewBuffers;
+use super::{Census, CensusId, PreparedView, TargetDesc, TargetId, View};
+use crate::effect::Effect;
+use crate::error::{Error, Result, require};
+use crate::gpu::{Access, Buffer, Commands, Context, DeviceDesc, Frames, Stats};
+use crate::program::Program;
+use crate::world::{EffectId, Instance, InstanceId, Placement, World};
+
+/// Effects, their instances, and the passes that simulate and draw them on a borrowed device.
+///
+/// A frame is [`advance`](Self::advance), [`simulate`](Self::simulate), and then for each view
+/// [`prepare`](Self::prepare) and [`draw`](Self::draw). Motes only records: it never submits or
+/// waits. It may move between threads, and has no global state.
+pub struct Motes {
+    world: World,
+    context: Arc<Context>,
+    frames: Frames,
+    tables: Tables,
+    simulation: Simulation,
+    censuses: Censuses,
+    sorter: Sorter,
+    quads: Quads,
+    views: Vec<ViewBuffers>,
+    /// How many of `views` the present frame has prepared.
+    view_count: usize,
+    /// The latest frame, if it was simulated without an error.
+    simulated: Option<u64>,
+}
+
+impl Motes {
+    /// Starts on the host's device.
+    ///
+    /// # Safety
+    ///
+    /// All that `desc` says is true, and all that it names outlives the result. The result is
+    /// dropped only when the device has finished every frame, or has been lost.
+    pub unsafe fn new(desc: DeviceDesc) -> Result<Self> {
+        // SAFETY: the caller's promise, and nothing else holds the context.
+        let context = unsafe { Context::new(desc) }?;
+        Ok(Self {
+            world: World::default(),
+            frames: Frames::new(context.clone()),
+            tables: Tables::new(&context)?,
+            simulation: Simulation::new(&context)?,
+            censuses: Censuses::new(),
+            sorter: Sorter::new(&context)?,
+            quads: Quads::new(&context)?,
+            views: Vec::new(),
+            view_count: 0,
+            simulated: None,
+            context,
+        })
+    }
+
+    /// Adds a kind of pass to draw in, and builds its pipelines for the loaded effects.
+    ///
+    /// # Safety
+    ///
+    /// If `desc` names a render pass, it describes that pass truly, and the pass lives until the
+    /// target is removed.
+    pub unsafe fn add_target(&mut self, desc: TargetDesc) -> Result<TargetId> {
+        self.quads.add_target(&mut self.frames, desc, self.world.programs())
+    }
+
+    /// Removes a target. Frames in flight may still be using it, and no particle is lost.
+    pub fn remove_target(&mut self, target: TargetId) -> Result<()> {
+        self.quads.remove_target(&mut self.frames, target)
+    }
+
+    /// Loads an effect, and builds every pipeline that it will need on the present targets.
+    pub fn add_effect(&mut self, effect: &Effect) -> Result<EffectId> {
+        let program = Program::bake(effect)?;
+        self.quads.add_program(&mut self.frames, &program)?;
+        self.tables.stale = true;
+        for emitter in &program.emitters {
+            self.simulation.build(emitter.variant)?;
+            // Making mipmaps is slow, and belongs here rather than in the next frame.
+            self.tables.atlas.add(&emitter.appearance.sheet);
+        }
+        Ok(self.world.add_effect(Arc::new(program)))
+    }
+
+    /// Removes an effect and its instances.
+    pub fn remove_effect(&mut self, effect: EffectId) -> Result<()> {
+        self.tables.stale = true;
+        self.world.remove_effect(effect)
+    }
+
+    /// Starts an instance of an effect. The same seed gives the same particles.
+    pub fn spawn(
+        &mut self,
+        effect: EffectId,
+        placement: Placement,
+        seed: u32,
+    ) -> Result<InstanceId> {
+        self.world.spawn(effect, placement, seed)
+    }
+
+    /// Removes an instance and its particles. [`Instance::stop`] lets them die instead.
+    pub fn remove(&mut self, instance: InstanceId) -> Result<()> {
+        self.world.remove(instance)
+    }
+
+    /// An instance, to move, scale, seek or stop.
+    pub fn instance(&mut self, instance: InstanceId) -> Result<&mut Instance> {
+        self.world.instance(instance)
+    }
+
+    /// Moves every instance's clock on. It records nothing, and may be called any number of times
+    /// between frames.
+    pub fn advance(&mut self, seconds: f64) -> Result<()> {
+        self.world.advance(seconds)
+    }
+
+    /// Begins frame number `frame`, and records its uploads and its simulation. Numbers must rise.
+    ///
+    /// If memory runs out, the frame cannot be drawn and moving emitters lose their trails. The
+    /// commands recorded so far must still be submitted, and later frames may succeed.
+    ///
+    /// # Safety
+    ///
+    /// `commands` is recording, outside a render pass, for a queue that can compute. It will be
+    /// submitted once, after all that Motes recorded before and before all that it records later.
+    pub unsafe fn simulate(&mut self, commands: vk::CommandBuffer, frame: u64) -> Result<()> {
+        self.frames.begin(frame)?;
+        self.view_count = 0;
+        self.world.make_plan();
+        // SAFETY: the caller's promise.
+        let commands = unsafe { Commands::new(&self.context, commands) };
+        let recorded = commands.labelled(c"motes simulate", || {
+            // Write after read and write: frames share their buffers, and the last may be running.
+            commands.barrier(
+                Access::COPY | Access::COMPUTE | Access::DRAW,
+                Access::COPY | Access::COMPUTE,
+            );
+            self.quads.upload(commands);
+            self.tables.upload(commands, &mut self.frames, self.world.programs())?;
+            self.simulation.record(commands, &mut self.frames, &self.tables, self.world.plan())
+        });
+        self.simulated = recorded.is_ok().then_some(frame);
+        recorded.inspect_err(|_| self.world.forget_rings())
+    }
+
+    /// Records the culling and sorting of this frame's particles for one view.
+    ///
+    /// # Safety
+    ///
+    /// As for [`simulate`](Self::simulate). The view's depth, if any, is of the kind that its
+    /// target names, and lives until the frame has finished.
+    pub unsafe fn prepare(
+        &mut self,
+        commands: vk::CommandBuffer,
+        view: &View,
+    ) -> Result<PreparedView> {
+        let frame = self.open_frame()?;
+        let cameras = view.camera_records(self.quads.target_desc(view.target)?)?;
+        let index = self.view_count;
+        if index == self.views.len() {
+            self.views.push(ViewBuffers::new(&self.context)?);
+        }
+        self.view_count += 1;
+        let (buffers, frames, plan) = (&mut self.views[index], &mut self.frames, self.world.plan());
+        // SAFETY: the caller's promise.
+        let commands = unsafe { Commands::new(&self.context, commands) };
+        let set = commands.labelled(c"motes prepare", || {
+            buffers.fill(commands, frames, plan, &cameras)?;
+            let Simulation { groups, sprites, details, .. } = &self.simulation;
+            let shared =
+                [&buffers.cameras, &self.tables.looks, groups, sprites, details, &buffers.order]
+                    .map(Buffer::resource);
+            self.sorter.record(
+                commands,
+                frames,
+                plan,
+                (&shared, buffers),
+                view.cameras.len() as u32,
+            )?;
+            self.quads.make_set(frames, &shared, self.tables.atlas.resources(), view.depth)
+        })?;
+        let depth_scale = view.depth.map_or(Vec2::ONE, |depth| depth.scale);
+        Ok(PreparedView { frame, index, target: view.target, set, depth_scale })
+    }
+
+    /// Records the drawing of a prepared view. It replaces the bound graphics pipeline, descriptor
+    /// set 0, push constants and index buffer.
+    ///
+    /// # Safety
+    ///
+    /// `view` came from this `Motes`. `commands` is recording inside a pass that the view's target
+    /// describes, with a viewport and scissor set, and is submitted as for
+    /// [`simulate`](Self::simulate).
+    pub unsafe fn draw(&self, commands: vk::CommandBuffer, view: &PreparedView) -> Result<()> {
+        require(view.frame == self.open_frame()?, "a view must be prepared again in each frame")?;
+        // SAFETY: the caller's promise.
+        let commands = unsafe { Commands::new(&self.context, commands) };
+        commands.labelled(c"motes draw", || {
+            self.quads.record(
+                commands,
+                self.world.plan(),
+                view,
+                &self.views[view.index],
+                self.tables.atlas.texel_size(),
+            )
+        })
+    }
+
+    /// Says that the device has finished `frame` and all before it, so what they held can be reused.
+    ///
+    /// # Safety
+    ///
+    /// It has, as a fence or a semaphore's value shows.
+    pub unsafe fn finish_frame(&mut self, frame: u64) {
+        self.frames.finish(frame);
+    }
+
+    /// Records a count of this frame's particles, and a copy of at most `most` of them. It builds
+    /// pipelines the first time that it meets an effect.
+    ///
+    /// # Safety
+    ///
+    /// As for [`simulate`](Self::simulate).
+    pub unsafe fn request_census(
+        &mut self,
+        commands: vk::CommandBuffer,
+        most: usize,
+    ) -> Result<CensusId> {
+        self.open_frame()?;
+        // SAFETY: the caller's promise.
+        let commands = unsafe { Commands::new(&self.context, commands) };
+        commands.labelled(c"motes census", || {
+            self.censuses.record(
+                commands,
+                &mut self.frames,
+                (&self.simulation, &self.tables),
+                self.world.plan(),
+                most,
+            )
+        })
+    }
+
+    /// The census, once its frame has finished. Its memory is held until then.
+    pub fn take_census(&mut self, census: CensusId) -> Result<Option<Census>> {
+        self.censuses.take(&self.frames, census)
+    }
+
+    /// What Motes has taken from the device.
+    pub fn stats(&self) -> Stats {
+        *self.context.stats()
+    }
+
+    fn open_frame(&self) -> Result<u64> {
+        let open = self.simulated.filter(|&frame| self.frames.current() == Some(frame));
+        open.ok_or(Error::Misuse(
+            "this needs a frame that `simulate` has begun, and that has not finished",
+        ))
+    }
+}

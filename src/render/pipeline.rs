@@ -1,0 +1,126 @@
+//! The graphics pipeline for one blend state on one target.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::{DepthSampling, Pass, TargetDesc, shaders};
+use crate::effect::BlendFactor;
+use crate::error::Result;
+use crate::gpu::{Context, Owned, PassLayout, Shader, Specialization};
+use crate::layout::Switches;
+use crate::program::BlendState;
+
+/// # Safety
+///
+/// The target's render pass, if it has one, is live and is as the target describes.
+pub(super) unsafe fn build(
+    context: &Arc<Context>,
+    layout: &PassLayout,
+    target: &TargetDesc,
+    state: BlendState,
+    needs: Switches,
+) -> Result<Owned<vk::Pipeline>> {
+    let specialization = Specialization::new(needs | target.switches());
+    let constants = specialization.info();
+    let [vertex, fragment] = shaders_for(target);
+    let (vertex, fragment) = (vertex.module(context)?, fragment.module(context)?);
+    let stage =
+        vk::PipelineShaderStageCreateInfo::default().name(c"main").specialization_info(&constants);
+    let stages = [
+        stage.stage(vk::ShaderStageFlags::VERTEX).module(vertex.handle()),
+        stage.stage(vk::ShaderStageFlags::FRAGMENT).module(fragment.handle()),
+    ];
+
+    let vertex_input = vk::PipelineVertexInputStateCreateInfo::default();
+    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
+        .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+    let viewport =
+        vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+    let hosts_own = [vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR];
+    let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&hosts_own);
+    // Backs are dropped by geometry, since winding depends on the host's conventions.
+    let raster = vk::PipelineRasterizationStateCreateInfo::default()
+        .cull_mode(vk::CullModeFlags::NONE)
+        .line_width(1.0);
+    let multisample =
+        vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(target.samples);
+    let nearer = if target.reversed_depth {
+        vk::CompareOp::GREATER_OR_EQUAL
+    } else {
+        vk::CompareOp::LESS_OR_EQUAL
+    };
+    let depth = vk::PipelineDepthStencilStateCreateInfo::default()
+        .depth_test_enable(!state.ignores_depth)
+        .depth_compare_op(nearer);
+    // The default has an empty write mask.
+    let mut attachments =
+        vec![vk::PipelineColorBlendAttachmentState::default(); target.colour_formats.len()];
+    attachments[0] = blending(state);
+    let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
+
+    let info = vk::GraphicsPipelineCreateInfo::default()
+        .stages(&stages)
+        .vertex_input_state(&vertex_input)
+        .input_assembly_state(&assembly)
+        .viewport_state(&viewport)
+        .dynamic_state(&dynamic)
+        .rasterization_state(&raster)
+        .multisample_state(&multisample)
+        .depth_stencil_state(&depth)
+        .color_blend_state(&blend);
+    let mut rendering;
+    let info = match target.pass {
+        Pass::RenderPass { render_pass, subpass } => info.render_pass(render_pass).subpass(subpass),
+        Pass::Dynamic { depth_format, stencil_format } => {
+            rendering = vk::PipelineRenderingCreateInfo::default()
+                .view_mask(target.view_mask)
+                .color_attachment_formats(&target.colour_formats)
+                .depth_attachment_format(depth_format)
+                .stencil_attachment_format(stencil_format);
+            info.push_next(&mut rendering)
+        }
+    };
+    // SAFETY: the caller vouches for the pass, and all else is made above.
+    unsafe { layout.graphics_pipeline("quads", info) }
+}
+
+fn shaders_for(target: &TargetDesc) -> [Shader; 2] {
+    let multiview = target.view_mask != 0;
+    let fragment = match (target.scene_depth, multiview) {
+        (DepthSampling::None, _) => shaders::FRAGMENT,
+        (DepthSampling::Single, false) => shaders::FRAGMENT_DEPTH,
+        (DepthSampling::Single, true) => shaders::FRAGMENT_DEPTH_LAYERED,
+        (DepthSampling::Multisampled, false) => shaders::FRAGMENT_DEPTH_MULTISAMPLED,
+        (DepthSampling::Multisampled, true) => shaders::FRAGMENT_DEPTH_MULTISAMPLED_LAYERED,
+    };
+    [if multiview { shaders::VERTEX_MULTIVIEW } else { shaders::VERTEX }, fragment]
+}
+
+fn blending(state: BlendState) -> vk::PipelineColorBlendAttachmentState {
+    use vk::ColorComponentFlags as Channel;
+    let (source, destination) = (factor(state.source), factor(state.destination));
+    let rgb = Channel::R | Channel::G | Channel::B;
+    vk::PipelineColorBlendAttachmentState::default()
+        .blend_enable(true)
+        .src_color_blend_factor(source)
+        .dst_color_blend_factor(destination)
+        .src_alpha_blend_factor(source)
+        .dst_alpha_blend_factor(destination)
+        .color_write_mask(if state.writes_alpha { rgb | Channel::A } else { rgb })
+}
+
+fn factor(factor: BlendFactor) -> vk::BlendFactor {
+    match factor {
+        BlendFactor::Zero => vk::BlendFactor::ZERO,
+        BlendFactor::One => vk::BlendFactor::ONE,
+        BlendFactor::SourceColour => vk::BlendFactor::SRC_COLOR,
+        BlendFactor::OneMinusSourceColour => vk::BlendFactor::ONE_MINUS_SRC_COLOR,
+        BlendFactor::SourceAlpha => vk::BlendFactor::SRC_ALPHA,
+        BlendFactor::OneMinusSourceAlpha => vk::BlendFactor::ONE_MINUS_SRC_ALPHA,
+        BlendFactor::DestinationColour => vk::BlendFactor::DST_COLOR,
+        BlendFactor::OneMinusDestinationColour => vk::BlendFactor::ONE_MINUS_DST_COLOR,
+        BlendFactor::DestinationAlpha => vk::BlendFactor::DST_ALPHA,
+        BlendFactor::OneMinusDestinationAlpha => vk::BlendFactor::ONE_MINUS_DST_ALPHA,
+    }
+}

@@ -1,0 +1,120 @@
+//! The SPIR-V that the build keeps in `glsl/spirv`.
+
+use crate::gpu::Shader;
+
+macro_rules! shaders {
+    ($($constant:ident = $name:literal;)*) => {
+        $(pub(super) const $constant: Shader = Shader {
+            name: $name,
+            spirv: include_bytes!(concat!("../../glsl/spirv/", $name, ".spv")),
+        };)*
+        #[cfg(test)]
+        const ALL: &[Shader] = &[$($constant),*];
+    };
+}
+
+shaders! {
+    SIMULATE = "simulate.comp";
+    INSPECT = "inspect.comp";
+    CULL = "cull.comp";
+    SORT_COUNT = "sort_count.comp";
+    SORT_SCAN = "sort_scan.comp";
+    SORT_SCATTER = "sort_scatter.comp";
+    VERTEX = "quad.vert";
+    VERTEX_MULTIVIEW = "quad.vert.multiview";
+    FRAGMENT = "quad.frag";
+    FRAGMENT_DEPTH = "quad.frag.depth";
+    FRAGMENT_DEPTH_MULTISAMPLED = "quad.frag.depth.multisampled";
+    FRAGMENT_DEPTH_LAYERED = "quad.frag.depth.layered";
+    FRAGMENT_DEPTH_MULTISAMPLED_LAYERED = "quad.frag.depth.multisampled.layered";
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use rspirv::dr::{Module, Operand};
+    use rspirv::spirv::{Decoration, Op};
+
+    use super::ALL;
+    use crate::layout::{FIELDS, SWITCHES};
+
+    fn modules() -> impl Iterator<Item = Module> {
+        let words = ALL.iter().map(|shader| bytemuck::pod_collect_to_vec::<u8, u32>(shader.spirv));
+        words.map(|words| rspirv::dr::load_words(words).unwrap())
+    }
+
+    /// The name of an id, or of one member of a struct.
+    fn name<'a>(module: &'a Module, subject: &[Operand]) -> &'a str {
+        let mut names = module.debug_names.iter().filter_map(|name| name.operands.split_last());
+        names
+            .find(|(_, named)| *named == subject)
+            .map_or("", |(name, _)| name.unwrap_literal_string())
+    }
+
+    /// Each subject that has `decoration`, and the number that goes with it.
+    fn decorated(
+        module: &Module,
+        decoration: Decoration,
+    ) -> impl Iterator<Item = (&[Operand], u32)> {
+        module.annotations.iter().filter_map(move |annotation| {
+            match annotation.operands.as_slice() {
+                [subject @ .., Operand::Decoration(kind), Operand::LiteralBit32(value)]
+                    if *kind == decoration =>
+                {
+                    Some((subject, *value))
+                }
+                _ => None,
+            }
+        })
+    }
+
+    #[test]
+    fn every_field_is_where_the_spirv_has_it() {
+        let mut in_spirv = BTreeSet::new();
+        for module in modules() {
+            for (member, offset) in decorated(&module, Decoration::Offset) {
+                let record = name(&module, &member[..1]);
+                if FIELDS.iter().any(|field| field.record == record) {
+                    in_spirv.insert(format!("{record}.{} at {offset}", name(&module, member)));
+                }
+            }
+        }
+        let in_rust = FIELDS
+            .iter()
+            .map(|field| format!("{}.{} at {}", field.record, field.name, field.offset));
+        assert_eq!(in_spirv, in_rust.collect());
+    }
+
+    #[test]
+    fn every_array_of_records_has_the_stride_of_the_rust_type() {
+        let mut checked = BTreeSet::new();
+        for module in modules() {
+            for (array, stride) in decorated(&module, Decoration::ArrayStride) {
+                let mut types = module.types_global_values.iter();
+                let array = types.find(|ty| ty.result_id == array[0].id_ref_any()).unwrap();
+                assert!(matches!(array.class.opcode, Op::TypeArray | Op::TypeRuntimeArray));
+                let element = name(&module, &array.operands[..1]);
+                if let Some(field) = FIELDS.iter().find(|field| field.record == element) {
+                    assert_eq!(stride as usize, field.record_size, "{element}");
+                    checked.insert(field.record);
+                }
+            }
+        }
+        assert!(checked.is_superset(&["Camera", "Job", "Sprite"].into()));
+    }
+
+    #[test]
+    fn every_switch_has_an_id_of_its_own_that_rust_agrees_on() {
+        let mut ids = BTreeSet::new();
+        for module in modules() {
+            for (constant, id) in decorated(&module, Decoration::SpecId) {
+                let constant = name(&module, constant);
+                let (_, switch) = SWITCHES.iter().find(|(name, _)| *name == constant).unwrap();
+                assert!(switch.is_on(id), "{constant}");
+                ids.insert(id);
+            }
+        }
+        assert_eq!(ids.len(), SWITCHES.len());
+    }
+}

@@ -1,0 +1,148 @@
+//! The host's render passes, described as values.
+
+use ash::vk;
+
+use crate::effect::ColourSpace;
+use crate::error::{Result, require};
+use crate::gpu::Enabled;
+use crate::layout::{self, MAX_CAMERAS, Switches};
+
+slotmap::new_key_type! {
+    /// Names a target. It goes stale when the target is removed.
+    pub struct TargetId;
+}
+
+/// How the host begins the pass that particles are drawn in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pass {
+    /// With `vkCmdBeginRenderPass`, on this render pass or a compatible one.
+    RenderPass {
+        /// It must live as long as the target, since effects loaded later build pipelines for it.
+        render_pass: vk::RenderPass,
+        /// The subpass that particles are drawn in.
+        subpass: u32,
+    },
+    /// With `vkCmdBeginRendering`.
+    Dynamic {
+        /// The depth attachment's format, or `UNDEFINED` for none.
+        depth_format: vk::Format,
+        /// The stencil attachment's format, or `UNDEFINED` for none.
+        stencil_format: vk::Format,
+    },
+}
+
+/// The kind of depth image that views give for soft particles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DepthSampling {
+    /// None, so nothing fades into the scene.
+    #[default]
+    None,
+    /// One with a single sample.
+    Single,
+    /// A multisampled one, of any count.
+    Multisampled,
+}
+
+/// A kind of pass to draw in. It names no image and no size, so resizing needs no new one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TargetDesc {
+    /// How the pass begins.
+    pub pass: Pass,
+    /// The colour attachments. Particles are drawn to the first, and leave the others as they are.
+    pub colour_formats: Vec<vk::Format>,
+    /// What the fragment shader must write. `None` is `Gamma` for UNORM formats, and `Linear` for
+    /// floats and for sRGB formats, which encode by themselves.
+    pub encoding: Option<ColourSpace>,
+    /// Samples to a pixel.
+    pub samples: vk::SampleCountFlags,
+    /// The multiview mask, or 0.
+    pub view_mask: u32,
+    /// Whether depth is 1 at the near plane and falls with distance.
+    pub reversed_depth: bool,
+    /// What soft particles read.
+    pub scene_depth: DepthSampling,
+}
+
+impl TargetDesc {
+    /// One colour attachment, one sample, standard depth and no soft particles.
+    pub fn new(pass: Pass, colour_format: vk::Format) -> Self {
+        Self {
+            pass,
+            colour_formats: vec![colour_format],
+            encoding: None,
+            samples: vk::SampleCountFlags::TYPE_1,
+            view_mask: 0,
+            reversed_depth: false,
+            scene_depth: DepthSampling::None,
+        }
+    }
+
+    /// How many cameras a view of it has: one for each layer up to the mask's highest.
+    pub(super) fn camera_count(&self) -> u32 {
+        self.view_mask.checked_ilog2().unwrap_or(0) + 1
+    }
+
+    pub(super) fn check(&self, enabled: Enabled) -> Result<()> {
+        match self.pass {
+            Pass::RenderPass { render_pass, .. } => require(
+                render_pass != vk::RenderPass::null(),
+                "a target's render pass must not be null",
+            )?,
+            Pass::Dynamic { .. } => require(
+                enabled.dynamic_rendering,
+                "`Pass::Dynamic` needs `Enabled::dynamic_rendering`",
+            )?,
+        }
+        let first = self.colour_formats.first().copied().unwrap_or_default();
+        require(
+            first != vk::Format::UNDEFINED,
+            "a target needs the format of its first colour attachment",
+        )?;
+        require(
+            self.colour_formats.len() == 1 || enabled.independent_blend,
+            "leaving other colour attachments untouched needs `Enabled::independent_blend`",
+        )?;
+        require(
+            self.encoding != Some(ColourSpace::Gamma) || Numbers::of(first) != Numbers::Srgb,
+            "an sRGB format encodes by itself, so its `encoding` cannot be `Gamma`",
+        )?;
+        require(
+            self.samples.as_raw().is_power_of_two(),
+            "a target's `samples` must be exactly one count",
+        )?;
+        require(
+            self.view_mask == 0 || enabled.multiview,
+            "a view mask needs `Enabled::multiview`",
+        )?;
+        require(self.camera_count() <= MAX_CAMERAS, "a view mask may use only the first six layers")
+    }
+
+    pub(super) fn switches(&self) -> Switches {
+        let numbers = Numbers::of(self.colour_formats[0]);
+        let gamma =
+            self.encoding.map_or(numbers == Numbers::Unorm, |space| space == ColourSpace::Gamma);
+        layout::TARGET_GAMMA.when(gamma) | layout::TARGET_CLAMPS.when(numbers != Numbers::Float)
+    }
+}
+
+/// What a colour attachment stores.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Numbers {
+    Unorm,
+    Srgb,
+    Float,
+}
+
+impl Numbers {
+    /// From the format's name, which spares a list of them all.
+    fn of(format: vk::Format) -> Self {
+        let name = format!("{format:?}");
+        if name.contains("FLOAT") {
+            Self::Float
+        } else if name.contains("SRGB") {
+            Self::Srgb
+        } else {
+            Self::Unorm
+        }
+    }
+}

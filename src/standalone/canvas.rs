@@ -1,0 +1,333 @@
+//! Images to draw particles on, with a render pass.
+
+use std::rc::Rc;
+
+use ash::vk::{
+    self, AccessFlags, ImageAspectFlags as Aspect, ImageLayout as Layout,
+    PipelineStageFlags as Stage,
+};
+use glam::{UVec2, Vec2, Vec4};
+
+use super::{CanvasFormat, Gpu, Picture, Result};
+use crate::error::require;
+use crate::gpu::{Access, Buffer, Commands, CreateInfo, Image, Owned};
+use crate::{DepthSampling, MemoryUse, Pass, SceneDepth, TargetDesc};
+
+const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
+const TESTED_LAYOUT: Layout = Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
+const SAMPLED_LAYOUT: Layout = Layout::SHADER_READ_ONLY_OPTIMAL;
+const BLENDING: Access = Access::of(
+    &[Stage::COLOR_ATTACHMENT_OUTPUT],
+    &[AccessFlags::COLOR_ATTACHMENT_READ, AccessFlags::COLOR_ATTACHMENT_WRITE],
+);
+const DEPTH_USE: Access = Access::of(
+    &[Stage::EARLY_FRAGMENT_TESTS, Stage::LATE_FRAGMENT_TESTS, Stage::FRAGMENT_SHADER],
+    &[
+        AccessFlags::DEPTH_STENCIL_ATTACHMENT_READ,
+        AccessFlags::DEPTH_STENCIL_ATTACHMENT_WRITE,
+        AccessFlags::SHADER_READ,
+    ],
+);
+
+/// What a [`Canvas`] is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CanvasDesc {
+    /// Width and height.
+    pub size: UVec2,
+    /// The colour format.
+    pub format: CanvasFormat,
+    /// `None` has no depth image, so nothing is hidden and nothing fades.
+    pub depth: Option<DepthDirection>,
+}
+
+/// Which way depth runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DepthDirection {
+    /// 0 is near.
+    Standard,
+    /// 1 is near.
+    Reversed,
+}
+
+/// What stands in for a scene.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Backdrop {
+    /// In the canvas's own numbers.
+    pub colour: Vec4,
+    /// The depth value of a wall across the view; `None` is as far as can be.
+    pub depth: Option<f32>,
+}
+
+impl Default for Backdrop {
+    /// Opaque black, far away.
+    fn default() -> Self {
+        Self { colour: Vec4::W, depth: None }
+    }
+}
+
+struct Attachment {
+    view: Owned<vk::ImageView>,
+    image: Image,
+}
+
+/// Two images, since a pass's end counts as a write even to an attachment that it only tests.
+struct Depth {
+    tested: Attachment,
+    sampled: Attachment,
+}
+
+/// An off-screen target. The device must have finished with it before it is dropped.
+pub struct Canvas {
+    framebuffer: Owned<vk::Framebuffer>,
+    render_pass: Owned<vk::RenderPass>,
+    colour: Attachment,
+    depth: Option<Depth>,
+    desc: CanvasDesc,
+    gpu: Rc<Gpu>,
+}
+
+impl Canvas {
+    /// Makes the images.
+    pub fn new(gpu: &Rc<Gpu>, desc: CanvasDesc) -> Result<Self> {
+        let largest =
+            UVec2::new(gpu.limits().max_framebuffer_width, gpu.limits().max_framebuffer_height);
+        let fits = desc.size.min_element() > 0 && desc.size.cmple(largest).all();
+        require(
+            fits,
+            "a picture must be at least 1 x 1, and no larger than the device's framebuffers",
+        )?;
+
+        use vk::ImageUsageFlags as Usage;
+        let colour = attachment(
+            gpu,
+            desc.size,
+            desc.format.vulkan(),
+            Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC,
+            Aspect::COLOR,
+        )?;
+        let depth_image = |usage| attachment(gpu, desc.size, DEPTH_FORMAT, usage, Aspect::DEPTH);
+        let depth = match desc.depth {
+            Some(_) => Some(Depth {
+                tested: depth_image(Usage::DEPTH_STENCIL_ATTACHMENT)?,
+                sampled: depth_image(Usage::SAMPLED)?,
+            }),
+            None => None,
+        };
+        let render_pass = render_pass(gpu, &desc)?;
+        let views: Vec<_> = [&colour]
+            .into_iter()
+            .chain(depth.as_ref().map(|depth| &depth.tested))
+            .map(|attachment| attachment.view.handle())
+            .collect();
+        let framebuffer = vk::FramebufferCreateInfo::default()
+            .render_pass(render_pass.handle())
+            .attachments(&views)
+            .width(desc.size.x)
+            .height(desc.size.y)
+            .layers(1)
+            .create(&gpu.context, "canvas")?;
+        Ok(Self { framebuffer, render_pass, colour, depth, desc, gpu: gpu.clone() })
+    }
+
+    /// What it was made of.
+    pub fn desc(&self) -> &CanvasDesc {
+        &self.desc
+    }
+
+    /// Its pass, for [`Motes::add_target`](crate::Motes::add_target).
+    pub fn target(&self) -> TargetDesc {
+        let pass = Pass::RenderPass { render_pass: self.render_pass.handle(), subpass: 0 };
+        TargetDesc {
+            reversed_depth: self.desc.depth == Some(DepthDirection::Reversed),
+            scene_depth: self.desc.depth.map_or(DepthSampling::None, |_| DepthSampling::Single),
+            ..TargetDesc::new(pass, self.desc.format.vulkan())
+        }
+    }
+
+    /// Its depth, for a [`View`](crate::View).
+    pub fn scene_depth(&self) -> Option<SceneDepth> {
+        self.depth.as_ref().map(|depth| SceneDepth {
+            view: depth.sampled.view.handle(),
+            layout: SAMPLED_LAYOUT,
+            scale: Vec2::ONE,
+        })
+    }
+
+    /// Records the clearing of its images, which must come before each [`pass`](Self::pass).
+    ///
+    /// # Safety
+    ///
+    /// `buffer` is recording, outside a render pass.
+    pub unsafe fn clear(&self, buffer: vk::CommandBuffer, backdrop: Backdrop) {
+        // SAFETY: the caller's promise.
+        let commands = unsafe { Commands::new(&self.gpu.context, buffer) };
+        let clearing = (Access::COPY, Layout::TRANSFER_DST_OPTIMAL);
+        let colour = self.colour.image.handle();
+        // Write after read and write: the last picture may still be being drawn or copied.
+        commands.transition(
+            colour,
+            Aspect::COLOR,
+            (BLENDING | Access::COPY, Layout::UNDEFINED),
+            clearing,
+        );
+        let value = vk::ClearColorValue { float32: backdrop.colour.into() };
+        // SAFETY: the image is in the layout named.
+        unsafe {
+            self.gpu.device().cmd_clear_color_image(
+                buffer,
+                colour,
+                clearing.1,
+                &value,
+                &[Image::whole(Aspect::COLOR)],
+            )
+        };
+        // Read after write: blending reads the backdrop.
+        commands.transition(
+            colour,
+            Aspect::COLOR,
+            clearing,
+            (BLENDING, Layout::COLOR_ATTACHMENT_OPTIMAL),
+        );
+
+        let Some(Depth { tested, sampled }) = &self.depth else { return };
+        let far = if self.desc.depth == Some(DepthDirection::Reversed) { 0.0 } else { 1.0 };
+        let value = vk::ClearDepthStencilValue { depth: backdrop.depth.unwrap_or(far), stencil: 0 };
+        for (depth, layout) in
+            [(tested.image.handle(), TESTED_LAYOUT), (sampled.image.handle(), SAMPLED_LAYOUT)]
+        {
+            // Write after read: the last picture may still be using it.
+            commands.transition(depth, Aspect::DEPTH, (DEPTH_USE, Layout::UNDEFINED), clearing);
+            // SAFETY: the image is in the layout named.
+            unsafe {
+                self.gpu.device().cmd_clear_depth_stencil_image(
+                    buffer,
+                    depth,
+                    clearing.1,
+                    &value,
+                    &[Image::whole(Aspect::DEPTH)],
+                )
+            };
+            // Read after write: the depth test and the soft fade read it.
+            commands.transition(depth, Aspect::DEPTH, clearing, (DEPTH_USE, layout));
+        }
+    }
+
+    /// Records its render pass around `draw`, with a viewport and scissor that cover it.
+    ///
+    /// # Safety
+    ///
+    /// `buffer` is recording, outside a render pass, and has cleared the canvas.
+    pub unsafe fn pass<T>(&self, buffer: vk::CommandBuffer, draw: impl FnOnce() -> T) -> T {
+        let (device, size) = (self.gpu.device(), self.desc.size);
+        let area = vk::Rect2D::from(vk::Extent2D { width: size.x, height: size.y });
+        let viewport =
+            vk::Viewport::default().width(size.x as f32).height(size.y as f32).max_depth(1.0);
+        let begin = vk::RenderPassBeginInfo::default()
+            .render_pass(self.render_pass.handle())
+            .framebuffer(self.framebuffer.handle())
+            .render_area(area);
+        // SAFETY: the caller's promise; clearing left the images in the layouts that the pass expects.
+        unsafe {
+            device.cmd_begin_render_pass(buffer, &begin, vk::SubpassContents::INLINE);
+            device.cmd_set_viewport(buffer, 0, &[viewport]);
+            device.cmd_set_scissor(buffer, 0, &[area]);
+        }
+        let drawn = draw();
+        // SAFETY: it ends the pass begun above.
+        unsafe { device.cmd_end_render_pass(buffer) };
+        drawn
+    }
+
+    /// Waits for the last picture that was submitted, and returns it. Each can be read once.
+    pub(super) fn read(&self) -> Result<Picture> {
+        let CanvasDesc { size, format, .. } = self.desc;
+        let bytes = size.as_u64vec2().element_product() * format.pixel_bytes() as u64;
+        let mut copy = Buffer::new(
+            &self.gpu.context,
+            "picture",
+            bytes,
+            vk::BufferUsageFlags::TRANSFER_DST,
+            MemoryUse::Readback,
+        )?;
+        self.gpu.run(|buffer| {
+            // SAFETY: `run` gives a buffer that is recording.
+            let commands = unsafe { Commands::new(&self.gpu.context, buffer) };
+            let (image, layout) = (self.colour.image.handle(), Layout::TRANSFER_SRC_OPTIMAL);
+            // Read after write: the copy reads what was drawn.
+            commands.transition(
+                image,
+                Aspect::COLOR,
+                (BLENDING, Layout::COLOR_ATTACHMENT_OPTIMAL),
+                (Access::COPY, layout),
+            );
+            let region = vk::BufferImageCopy::default()
+                .image_subresource(
+                    vk::ImageSubresourceLayers::default().aspect_mask(Aspect::COLOR).layer_count(1),
+                )
+                .image_extent(vk::Extent3D { width: size.x, height: size.y, depth: 1 });
+            // SAFETY: the image is in the layout named, and the buffer holds all of it.
+            unsafe {
+                self.gpu.device().cmd_copy_image_to_buffer(
+                    buffer,
+                    image,
+                    layout,
+                    copy.handle(),
+                    &[region],
+                )
+            };
+            // Read after write: the host reads the copy.
+            commands.barrier(Access::COPY, Access::HOST_READ);
+            Ok(())
+        })?;
+        // SAFETY: `run` has waited for the copy.
+        Ok(format.decode(size, unsafe { copy.mapped() }))
+    }
+}
+
+fn attachment(
+    gpu: &Gpu,
+    size: UVec2,
+    format: vk::Format,
+    usage: vk::ImageUsageFlags,
+    aspect: Aspect,
+) -> Result<Attachment> {
+    let info = vk::ImageCreateInfo::default()
+        .image_type(vk::ImageType::TYPE_2D)
+        .format(format)
+        .extent(vk::Extent3D { width: size.x, height: size.y, depth: 1 })
+        .mip_levels(1)
+        .array_layers(1)
+        .samples(vk::SampleCountFlags::TYPE_1)
+        .usage(usage | vk::ImageUsageFlags::TRANSFER_DST);
+    let image = Image::new(&gpu.context, "canvas", info)?;
+    let view = vk::ImageViewCreateInfo::default()
+        .image(image.handle())
+        .view_type(vk::ImageViewType::TYPE_2D)
+        .format(format)
+        .subresource_range(Image::whole(aspect))
+        .create(&gpu.context, "canvas")?;
+    Ok(Attachment { view, image })
+}
+
+/// It changes no layout and needs no dependency: the barriers around it do that.
+fn render_pass(gpu: &Gpu, desc: &CanvasDesc) -> Result<Owned<vk::RenderPass>> {
+    let kept = |format, layout| {
+        vk::AttachmentDescription::default()
+            .format(format)
+            .samples(vk::SampleCountFlags::TYPE_1)
+            .initial_layout(layout)
+            .final_layout(layout)
+    };
+    let colour =
+        [vk::AttachmentReference { attachment: 0, layout: Layout::COLOR_ATTACHMENT_OPTIMAL }];
+    let depth = vk::AttachmentReference { attachment: 1, layout: TESTED_LAYOUT };
+    let mut attachments = vec![kept(desc.format.vulkan(), colour[0].layout)];
+    let mut subpass = vk::SubpassDescription::default().color_attachments(&colour);
+    if desc.depth.is_some() {
+        attachments.push(kept(DEPTH_FORMAT, depth.layout));
+        subpass = subpass.depth_stencil_attachment(&depth);
+    }
+    let subpasses = [subpass];
+    let info = vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses);
+    Ok(info.create(&gpu.context, "canvas")?)
+}

@@ -1,0 +1,41 @@
+//! A small Vulkan host, for programs that have no engine: the `motes` executable, examples and tests.
+//!
+//! It drives [`Motes`](crate::Motes) through the same calls as any engine.
+
+mod canvas;
+mod gpu;
+mod headless;
+mod instance;
+mod picture;
+
+pub use canvas::{Backdrop, Canvas, CanvasDesc, DepthDirection};
+pub use gpu::{Gpu, GpuOptions};
+pub use headless::Headless;
+pub use picture::{CanvasFormat, Picture};
+
+/// A result whose error is [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;
+
+const INSTALL_DRIVER: &str = "install your GPU's Vulkan driver, or the software one \
+    (on Debian and Ubuntu: `apt install libvulkan1 mesa-vulkan-drivers`)";
+
+/// Why the host failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The loader is missing, or has no driver that will do.
+    #[error("no usable Vulkan device ({0}); {INSTALL_DRIVER}")]
+    NoDevice(String),
+    /// Validation was asked for, and cannot be had.
+    #[error(
+        "the Vulkan validation layer is not installed; it comes with the Vulkan SDK \
+         (on Debian and Ubuntu: `apt install vulkan-validationlayers`)"
+    )]
+    NoValidationLayer,
+    /// The validation layer had these to say.
+    #[error("the validation layer reported:\n{}", .0.join("\n"))]
+    Validation(Vec<String>),
+    /// The library or a Vulkan call failed.
+    #[error(transparent)]
+    Motes(#[from] crate::Error),
+}
