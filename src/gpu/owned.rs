@@ -94,5 +94,7 @@ device_object!(ShaderModule, destroy_shader_module, ShaderModuleCreateInfo, crea
 
 // Only a host needs these.
 device_object!(CommandPool, destroy_command_pool, CommandPoolCreateInfo, create_command_pool);
+device_object!(Fence, destroy_fence, FenceCreateInfo, create_fence);
 device_object!(Framebuffer, destroy_framebuffer, FramebufferCreateInfo, create_framebuffer);
 device_object!(RenderPass, destroy_render_pass, RenderPassCreateInfo, create_render_pass);
+device_object!(Semaphore, destroy_semaphore, SemaphoreCreateInfo, create_semaphore);

@@ -16,6 +16,12 @@ use crate::{DepthSampling, MemoryUse, Pass, SceneDepth, TargetDesc};
 const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
 const TESTED_LAYOUT: Layout = Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
 const SAMPLED_LAYOUT: Layout = Layout::SHADER_READ_ONLY_OPTIMAL;
+const COLOUR_LAYER: vk::ImageSubresourceLayers = vk::ImageSubresourceLayers {
+    aspect_mask: Aspect::COLOR,
+    mip_level: 0,
+    base_array_layer: 0,
+    layer_count: 1,
+};
 const BLENDING: Access = Access::of(
     &[Stage::COLOR_ATTACHMENT_OUTPUT],
     &[AccessFlags::COLOR_ATTACHMENT_READ, AccessFlags::COLOR_ATTACHMENT_WRITE],
@@ -79,7 +85,7 @@ struct Depth {
 /// An off-screen target. The device must have finished with it before it is dropped.
 pub struct Canvas {
     framebuffer: Owned<vk::Framebuffer>,
-    render_pass: Owned<vk::RenderPass>,
+    render_pass: Rc<Owned<vk::RenderPass>>,
     colour: Attachment,
     depth: Option<Depth>,
     desc: CanvasDesc,
@@ -89,6 +95,19 @@ pub struct Canvas {
 impl Canvas {
     /// Makes the images.
     pub fn new(gpu: &Rc<Gpu>, desc: CanvasDesc) -> Result<Self> {
+        Self::with_pass(gpu, desc, Rc::new(render_pass(gpu, &desc)?))
+    }
+
+    /// New images with the same pass, so that the target and its pipelines still serve.
+    pub(super) fn resized(&self, size: UVec2) -> Result<Self> {
+        Self::with_pass(&self.gpu, CanvasDesc { size, ..self.desc }, self.render_pass.clone())
+    }
+
+    fn with_pass(
+        gpu: &Rc<Gpu>,
+        desc: CanvasDesc,
+        render_pass: Rc<Owned<vk::RenderPass>>,
+    ) -> Result<Self> {
         let largest =
             UVec2::new(gpu.limits().max_framebuffer_width, gpu.limits().max_framebuffer_height);
         let fits = desc.size.min_element() > 0 && desc.size.cmple(largest).all();
@@ -113,7 +132,6 @@ impl Canvas {
             }),
             None => None,
         };
-        let render_pass = render_pass(gpu, &desc)?;
         let views: Vec<_> = [&colour]
             .into_iter()
             .chain(depth.as_ref().map(|depth| &depth.tested))
@@ -238,6 +256,46 @@ impl Canvas {
         drawn
     }
 
+    /// Records the colour image's change to a source of copies, and returns it with its layout.
+    fn finish_drawing(&self, commands: Commands) -> (vk::Image, Layout) {
+        let (image, layout) = (self.colour.image.handle(), Layout::TRANSFER_SRC_OPTIMAL);
+        let drawing = (BLENDING, Layout::COLOR_ATTACHMENT_OPTIMAL);
+        // Read after write: the copy reads what was drawn.
+        commands.transition(image, Aspect::COLOR, drawing, (Access::COPY, layout));
+        (image, layout)
+    }
+
+    /// Records a copy of the picture to a swapchain's image, and leaves that ready to present.
+    ///
+    /// # Safety
+    ///
+    /// `buffer` has just recorded the pass, and its transfers wait until `screen` is acquired.
+    /// `screen` has the canvas's size.
+    pub(super) unsafe fn blit_to_present(&self, buffer: vk::CommandBuffer, screen: vk::Image) {
+        // SAFETY: the caller's promise.
+        let commands = unsafe { Commands::new(&self.gpu.context, buffer) };
+        let (image, layout) = self.finish_drawing(commands);
+        let writing = (Access::COPY, Layout::TRANSFER_DST_OPTIMAL);
+        // Write after read: the display has the image until the wait at the transfer stage.
+        commands.transition(screen, Aspect::COLOR, (Access::COPY, Layout::UNDEFINED), writing);
+        let size = self.desc.size.as_ivec2();
+        let corners = [vk::Offset3D::default(), vk::Offset3D { x: size.x, y: size.y, z: 1 }];
+        let whole = vk::ImageBlit {
+            src_subresource: COLOUR_LAYER,
+            src_offsets: corners,
+            dst_subresource: COLOUR_LAYER,
+            dst_offsets: corners,
+        };
+        let (device, filter) = (self.gpu.device(), vk::Filter::NEAREST);
+        // SAFETY: both images are in the layouts named, and of one size.
+        unsafe {
+            device.cmd_blit_image(buffer, image, layout, screen, writing.1, &[whole], filter)
+        };
+        let presenting = (Access::of(&[Stage::BOTTOM_OF_PIPE], &[]), Layout::PRESENT_SRC_KHR);
+        // Write after write: the layout changes after the blit. A semaphore orders the display's read.
+        commands.transition(screen, Aspect::COLOR, writing, presenting);
+    }
+
     /// Waits for the last picture that was submitted, and returns it. Each can be read once.
     pub(super) fn read(&self) -> Result<Picture> {
         let CanvasDesc { size, format, .. } = self.desc;
@@ -252,18 +310,9 @@ impl Canvas {
         self.gpu.run(|buffer| {
             // SAFETY: `run` gives a buffer that is recording.
             let commands = unsafe { Commands::new(&self.gpu.context, buffer) };
-            let (image, layout) = (self.colour.image.handle(), Layout::TRANSFER_SRC_OPTIMAL);
-            // Read after write: the copy reads what was drawn.
-            commands.transition(
-                image,
-                Aspect::COLOR,
-                (BLENDING, Layout::COLOR_ATTACHMENT_OPTIMAL),
-                (Access::COPY, layout),
-            );
+            let (image, layout) = self.finish_drawing(commands);
             let region = vk::BufferImageCopy::default()
-                .image_subresource(
-                    vk::ImageSubresourceLayers::default().aspect_mask(Aspect::COLOR).layer_count(1),
-                )
+                .image_subresource(COLOUR_LAYER)
                 .image_extent(vk::Extent3D { width: size.x, height: size.y, depth: 1 });
             // SAFETY: the image is in the layout named, and the buffer holds all of it.
             unsafe {

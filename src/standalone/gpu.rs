@@ -39,6 +39,8 @@ pub struct Gpu {
     pub(super) instance: Instance,
     pub(super) physical_device: vk::PhysicalDevice,
     pub(super) queue: vk::Queue,
+    /// Whether it can make surfaces and swapchains.
+    pub(super) presents: bool,
     queue_family: u32,
     name: String,
 }
@@ -74,6 +76,7 @@ impl Gpu {
             device,
             instance,
             physical_device: chosen.handle,
+            presents: options.display.is_some(),
             queue_family: chosen.queue_family,
             name: chosen
                 .properties

@@ -6,12 +6,17 @@ mod canvas;
 mod gpu;
 mod headless;
 mod instance;
+mod orbit;
 mod picture;
+mod swapchain;
+mod windowed;
 
 pub use canvas::{Backdrop, Canvas, CanvasDesc, DepthDirection};
 pub use gpu::{Gpu, GpuOptions};
 pub use headless::Headless;
+pub use orbit::Orbit;
 pub use picture::{CanvasFormat, Picture};
+pub use windowed::Windowed;
 
 /// A result whose error is [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;
@@ -32,6 +37,9 @@ pub enum Error {
          (on Debian and Ubuntu: `apt install vulkan-validationlayers`)"
     )]
     NoValidationLayer,
+    /// The device cannot show pictures in a window, for this reason.
+    #[error("cannot draw to the window: {0}")]
+    CannotPresent(&'static str),
     /// The validation layer had these to say.
     #[error("the validation layer reported:\n{}", .0.join("\n"))]
     Validation(Vec<String>),
