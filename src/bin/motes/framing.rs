@@ -1,0 +1,123 @@
+//! Finds a camera that shows an effect whole.
+
+use motes::effect::{Blend, BlendFactor, Emitter, Look, Origin};
+use motes::glam::{DVec3, UVec2};
+use motes::standalone::{Headless, Orbit};
+use motes::{Effect, Particle, Placement};
+
+use crate::Result;
+
+const MOMENTS: u32 = 24;
+const PARTICLES_PER_MOMENT: usize = 4096;
+/// Seconds of an emitter that count. Framing all of a slow one would make its start a speck.
+const HORIZON: f64 = 10.0;
+/// The share of each emitter's particles that may stray out of the picture.
+const STRAYS: f64 = 0.01;
+/// A particle that is fainter than this does not count.
+const FAINT: f32 = 0.02;
+const MARGIN: f64 = 1.1;
+const PITCH: f64 = 15_f64.to_radians();
+
+/// The room that a sprite takes.
+struct Ball {
+    centre: DVec3,
+    radius: f64,
+}
+
+/// Where an effect's particles go in the course of its life.
+pub(crate) struct Extent {
+    /// Kept apart, so that a sparse emitter is not taken for the strays of a dense one.
+    by_emitter: Vec<Vec<Ball>>,
+    planar: bool,
+}
+
+impl Extent {
+    /// Watches the effect on a host that is playing nothing else. `time` matters only if it is
+    /// past the horizon, which it then extends.
+    pub(crate) fn measure(host: &mut Headless, effect: &Effect, time: f64) -> Result<Self> {
+        let loaded = host.motes().add_effect(effect)?;
+        let instance = host.motes().spawn(loaded, Placement::default(), 0)?;
+        let mut by_emitter: Vec<_> = effect.emitters.iter().map(|_| Vec::new()).collect();
+        for moment in moments(effect, time.max(HORIZON)) {
+            host.motes().instance(instance)?.seek(moment)?;
+            for particle in host.census(PARTICLES_PER_MOMENT)?.particles {
+                let emitter = particle.emitter as usize;
+                by_emitter[emitter].extend(Ball::around(&particle, &effect.emitters[emitter].look));
+            }
+        }
+        host.motes().remove_effect(loaded)?;
+        Ok(Self { by_emitter, planar: effect.planar })
+    }
+
+    /// A camera for a picture of `size`. It aims at the Y axis, so a mirror about the origin flips
+    /// the picture exactly.
+    pub(crate) fn fit(&self, size: UVec2) -> Orbit {
+        let top = self.greatest(|ball| ball.centre.y + ball.radius).unwrap_or_default();
+        let bottom = -self.greatest(|ball| ball.radius - ball.centre.y).unwrap_or_default();
+        let unit = Orbit {
+            target: DVec3::Y * top.midpoint(bottom),
+            distance: 1.0,
+            yaw: 0.0,
+            pitch: if self.planar { 0.0 } else { PITCH },
+            orthographic: self.planar,
+        };
+        let (to_view, aspect) = (unit.rotation().inverse(), f64::from(size.x) / f64::from(size.y));
+        let needed = self.greatest(|ball| {
+            let seen = to_view * (ball.centre - unit.target);
+            let reach = seen.abs() + ball.radius;
+            seen.z + MARGIN * reach.y.max(reach.x / aspect) / unit.half_height()
+        });
+        // With nothing to see, any distance will do.
+        Orbit { distance: needed.filter(|&distance| distance > 1e-6).unwrap_or(10.0), ..unit }
+    }
+
+    /// The largest `measure` of any ball but the strays.
+    fn greatest(&self, measure: impl Fn(&Ball) -> f64) -> Option<f64> {
+        let of_emitter = |balls: &Vec<Ball>| {
+            let mut values: Vec<_> = balls.iter().map(&measure).collect();
+            values.sort_by(|a, b| b.total_cmp(a));
+            values.get((values.len() as f64 * STRAYS) as usize).copied()
+        };
+        self.by_emitter.iter().filter_map(of_emitter).reduce(f64::max)
+    }
+}
+
+impl Ball {
+    /// `None` if the particle cannot be seen.
+    fn around(particle: &Particle, look: &Look) -> Option<Self> {
+        let strength = match look.blend {
+            _ if look.ignore_colour => 1.0,
+            Blend::Factors { source: BlendFactor::One, destination: BlendFactor::One } => {
+                particle.colour.truncate().max_element()
+            }
+            Blend::Factors { .. } | Blend::Brighten => 1.0,
+            _ => particle.colour.w,
+        };
+        let side = (particle.size * look.axis_scale).abs().max_element()
+            + look.stretch * particle.velocity.length();
+        let radius = f64::from(if look.origin == Origin::Centre { side / 2.0 } else { side });
+        let counts = strength >= FAINT && (particle.position + radius).is_finite();
+        counts.then_some(Self { centre: particle.position, radius })
+    }
+}
+
+/// Times to look at: spread over the whole effect, and for each emitter one that cannot miss it.
+fn moments(effect: &Effect, horizon: f64) -> impl Iterator<Item = f64> {
+    let first_birth = |emitter: &Emitter| {
+        let gap = emitter.births_per_second().recip();
+        let wait = emitter.bursts.first().map_or(gap, |burst| burst.time.min(gap));
+        f64::from(emitter.delay.max + if wait.is_finite() { wait } else { 0.0 })
+    };
+    // By then it has died away, or only repeats itself.
+    let settled = move |emitter: &Emitter| {
+        let last_burst = emitter.bursts.last().map_or(0.0, |burst| burst.time);
+        let busy = last_burst + 2.0 * emitter.lifetime.max;
+        first_birth(emitter) + f64::from(busy).min(horizon)
+    };
+    let end = effect.emitters.iter().map(settled).fold(0.0, f64::max);
+    let in_mid_life = move |emitter: &Emitter| {
+        first_birth(emitter) + f64::from(emitter.lifetime.min / 2.0).min(horizon)
+    };
+    let spread = (1..=MOMENTS).map(move |moment| end * f64::from(moment) / f64::from(MOMENTS));
+    spread.chain(effect.emitters.iter().map(in_mid_life))
+}
