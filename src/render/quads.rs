@@ -131,7 +131,8 @@ impl Quads {
         atlas: [Resource; 2],
         depth: Option<SceneDepth>,
     ) -> Result<vk::DescriptorSet> {
-        let depth = depth.map(|depth| {
+        // With no depth no shader reads the binding, but lavapipe crashes on one left unwritten.
+        let depth = depth.map_or(atlas[0], |depth| {
             let sampler = self.depth_sampler.handle();
             Resource::Image(vk::DescriptorImageInfo {
                 sampler,
@@ -139,7 +140,7 @@ impl Quads {
                 image_layout: depth.layout,
             })
         });
-        frames.make_set(&self.layout, &[shared, &atlas, depth.as_slice()].concat())
+        frames.make_set(&self.layout, &[shared, &atlas, &[depth]].concat())
     }
 
     pub(super) fn record(
