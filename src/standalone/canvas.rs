@@ -296,8 +296,12 @@ impl Canvas {
         commands.transition(screen, Aspect::COLOR, writing, presenting);
     }
 
-    /// Waits for the last picture that was submitted, and returns it. Each can be read once.
-    pub(super) fn read(&self) -> Result<Picture> {
+    /// Waits for the last picture that was submitted, and returns it.
+    ///
+    /// # Safety
+    ///
+    /// A [`pass`](Self::pass) has been submitted since the last read.
+    pub unsafe fn read(&self) -> Result<Picture> {
         let CanvasDesc { size, format, .. } = self.desc;
         let bytes = size.as_u64vec2().element_product() * format.pixel_bytes() as u64;
         let mut copy = Buffer::new(

@@ -56,7 +56,8 @@ impl Headless {
             canvas.clear(commands, backdrop);
             canvas.pass(commands, || motes.draw(commands, &view))
         })?;
-        canvas.read()
+        // SAFETY: the frame has just drawn it.
+        unsafe { canvas.read() }
     }
 
     fn canvas_for(&mut self, desc: CanvasDesc) -> Result<(Rc<Canvas>, TargetId)> {

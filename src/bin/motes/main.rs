@@ -1,5 +1,6 @@
 //! The `motes` executable: plays, draws, samples and checks effects.
 
+mod bench;
 mod check;
 mod device;
 mod framing;
@@ -44,6 +45,8 @@ enum Command {
     Sample(sample::Args),
     /// List every problem of some files, with its line and a remedy
     Check(check::Args),
+    /// Time a benchmark scene, and print a line of JSON
+    Bench(bench::Args),
 }
 
 fn main() -> ExitCode {
@@ -66,6 +69,7 @@ fn run(Cli { command, source, device }: Cli) -> Result<()> {
         Command::Render(args) => render::run(&args, &source, &device),
         Command::Sample(args) => sample::run(&args, &source, &device),
         Command::Check(args) => check::run(&args, &source),
+        Command::Bench(args) => bench::run(&args, &device),
     }
 }
 
