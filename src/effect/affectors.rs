@@ -4,11 +4,12 @@ use glam::{Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
 use super::notation::{omit, size, size_keys};
-use super::{Colour, Key, NamedImage, Range};
+use super::{Colour, ColourRange, Key, NamedImage, Range};
 
 /// An emitter's affectors. Each that is present switches on one specialization constant.
 ///
-/// The birth colour is multiplied by the gradient and by the image, and then faded.
+/// The birth colour moves towards `colour_to`, is multiplied by the gradient and by the image, and
+/// is then faded.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Affectors {
@@ -16,10 +17,29 @@ pub struct Affectors {
     pub force: Option<Vec3>,
     /// Slows particles: alone, it multiplies their speed by `exp(-drag × age)`.
     pub drag: Option<f32>,
+    /// Averages the velocity towards a vector, as a wind does.
+    pub approach: Option<Approach>,
+    /// Adds a circling about the point that the particle would otherwise be at.
+    pub orbit: Option<Orbit>,
+    /// Acceleration away from the emitter's position, drawn for each particle.
+    pub radial_acceleration: Option<Range>,
+    /// Acceleration anticlockwise about the emitter's direction through its position, or about Z in
+    /// a planar effect, drawn for each particle.
+    pub tangential_acceleration: Option<Range>,
+    /// Jostles particles at each step.
+    pub random_velocity: Option<RandomVelocity>,
+    /// No particle goes faster than this, in units a second.
+    pub speed_limit: Option<f32>,
+    /// Lets the fields and colliders of the host's scene touch its particles.
+    #[serde(skip_serializing_if = "omit::default")]
+    pub scene: bool,
     /// Turns particles in their own plane.
     pub rotation: Option<Rotation>,
     /// Changes width and height.
     pub scale: Option<Scale>,
+    /// The colour at death, drawn for each particle, and reached in a straight line.
+    #[serde(alias = "color_to")]
+    pub colour_to: Option<ColourRange>,
     /// Multiplies the colour by a gradient over life.
     pub colour_gradient: Option<Vec<Key<Colour>>>,
     /// Multiplies the colour by an image's top row, read left to right over life.
@@ -38,6 +58,57 @@ pub struct Rotation {
     /// Degrees a second.
     #[serde(skip_serializing_if = "omit::default")]
     pub speed: Range,
+    /// Degrees at death, reached at a steady rate. `speed` adds to that.
+    pub end: Option<Range>,
+    /// Starts each particle at minus the angle from X to the way it sets out in XY, in place of
+    /// `start`. The turn to `end` is still that from `start`.
+    #[serde(skip_serializing_if = "omit::default")]
+    pub align: bool,
+}
+
+/// Velocity moves towards a vector: what is left of the difference is `exp(-rate × age)`.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Approach {
+    /// Units a second.
+    pub velocity: Vec3,
+    /// How soon, in 1 / seconds.
+    pub rate: f32,
+}
+
+/// A circling in the XY plane of a planar effect (from X towards Y), and otherwise about Y (from X
+/// towards −Z). Each range is drawn for each particle.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Orbit {
+    /// Degrees at birth.
+    pub start: Range,
+    /// Degrees a second.
+    pub speed: Range,
+    /// At birth.
+    pub radius: Range,
+    /// At death, reached at a steady rate. Left out, the radius stays as it is.
+    pub end_radius: Option<Range>,
+}
+
+/// Random changes of velocity. The spread that they build up does not depend on the step rate.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RandomVelocity {
+    /// At 60 steps a second, each adds up to this many sixtieths to each axis of the velocity.
+    pub strength: f32,
+    /// The share of particles that each step jostles, drawn anew.
+    pub share: f32,
+    /// Changes only the direction.
+    pub keep_speed: bool,
+    /// Leaves alone the particles that are not moving.
+    pub skip_resting: bool,
+}
+
+impl Default for RandomVelocity {
+    fn default() -> Self {
+        Self { strength: 1.0, share: 1.0, keep_speed: false, skip_resting: false }
+    }
 }
 
 /// How width and height change.
@@ -50,6 +121,9 @@ pub enum Scale {
     /// Factors of width and height over life. A negative one flips the sprite.
     #[serde(with = "size_keys")]
     Curve(Vec<Key<Vec2>>),
+    /// The size factor at death, drawn for each particle, and reached at a steady rate. A draw
+    /// below 0 counts as 0.
+    To(Range),
 }
 
 /// A steady change of colour. A channel stops at 0, and at 1 or its starting value if that is more.

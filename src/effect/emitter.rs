@@ -4,15 +4,23 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::notation::{omit, optional_size};
-use super::{Affectors, Colour, ColourRange, Look, Range, Shape};
+use super::{Affectors, Colour, ColourRange, Layers, Look, Range, Shape};
 
 /// One source of particles. Times are in seconds and angles in degrees.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Emitter {
-    /// A label for people.
+    /// A label for people, and for `carried_by`.
     #[serde(skip_serializing_if = "omit::default")]
     pub name: String,
+    /// The name of another emitter, each of whose particles carries a copy of this one while it
+    /// lives. The copy's times count from that particle's birth, and its position from that particle.
+    pub carried_by: Option<String>,
+    /// The most of this emitter's particles alive at once in one instance. Not for a carried one.
+    pub quota: Option<u32>,
+    /// Which fields and colliders touch its particles.
+    #[serde(skip_serializing_if = "omit::layers")]
+    pub layers: Layers,
     /// The volume that particles start in.
     #[serde(skip_serializing_if = "omit::default")]
     pub shape: Shape,
@@ -44,7 +52,7 @@ pub struct Emitter {
     /// Width and height at birth, in place of the effect's.
     #[serde(with = "optional_size", skip_serializing_if = "omit::default")]
     pub size: Option<Vec2>,
-    /// Multiplies a particle's width and height alike.
+    /// Multiplies a particle's width and height alike. A draw below 0 counts as 0.
     #[serde(skip_serializing_if = "omit::size_factor")]
     pub size_factor: Range,
     /// Evenly spaced births a second. Left out, it is [`Emitter::DEFAULT_RATE`], or 0 if there are
@@ -91,6 +99,9 @@ impl Default for Emitter {
     fn default() -> Self {
         Self {
             name: String::new(),
+            carried_by: None,
+            quota: None,
+            layers: Layers::FIRST,
             shape: Shape::Point,
             shape_axes: None,
             position: Vec3::ZERO,

@@ -18,3 +18,15 @@ pub const MIN_RATE: f32 = 0.001;
 pub const MAX_RATE: f32 = 1e9;
 /// The magnitude of any other number, so that products of a few stay finite.
 pub const MAX_MAGNITUDE: f32 = 1e9;
+/// Fields and colliders together, of one effect or of the scene.
+pub const MAX_BODIES: usize = 256;
+/// The step rates that an effect may have. Each must also divide 720,000, the ticks in a second.
+pub const STEP_RATES: std::ops::RangeInclusive<u32> = 10..=1000;
+/// Births of one carried emitter during one carrier's life.
+pub const MAX_CARRIED_BIRTHS: u64 = 65_536;
+/// Particles of carried emitters, through every generation, that may descend from one particle at once.
+pub const MAX_DESCENDANTS: u64 = 16_384;
+/// The lifetime of a carrier, in seconds, so that its age fits 32 bits of ticks.
+pub const MAX_CARRIER_SECONDS: f32 = 3600.0;
+/// Emitters in a chain, each carried by the one before.
+pub const MAX_GENERATIONS: usize = 8;

@@ -4,8 +4,11 @@
 //! [`Effect::emitters`] differs: each is an `[[emitter]]` table.
 
 mod affectors;
+mod collider;
 mod emitter;
+mod field;
 mod image;
+mod layers;
 pub mod limits;
 mod look;
 mod notation;
@@ -15,9 +18,14 @@ mod sprite;
 mod validate;
 mod values;
 
-pub use affectors::{Affectors, ColourFade, FadeStage, Rotation, Scale};
+pub use affectors::{
+    Affectors, Approach, ColourFade, FadeStage, Orbit, RandomVelocity, Rotation, Scale,
+};
+pub use collider::{Collider, Solid};
 pub use emitter::{Burst, Emitter};
+pub use field::{Field, FieldKind};
 pub use image::{Image, NamedImage};
+pub use layers::Layers;
 pub use look::{
     Address, Billboard, Blend, BlendFactor, Filter, Flipbook, Look, NearFade, Origin, Playback,
     Rotate, StartFrame, Texture,
@@ -42,7 +50,8 @@ pub struct Effect {
     /// Particle width and height at birth, for emitters that give none.
     #[serde(with = "size", skip_serializing_if = "omit::size")]
     pub size: Vec2,
-    /// The most particles alive at once in one instance. A full quota drops births.
+    /// The most particles alive at once in one instance. A full quota drops births. The particles
+    /// of carried emitters are not counted: the number of their carriers bounds them.
     pub quota: Option<u32>,
     /// The axis of [`Billboard::AlongCommon`] and the normal of [`Billboard::PerpendicularCommon`].
     #[serde(skip_serializing_if = "omit::common_direction")]
@@ -59,9 +68,18 @@ pub struct Effect {
     /// What the numbers of its colours mean, and the space it is shaded in.
     #[serde(skip_serializing_if = "omit::default")]
     pub colour_space: ColourSpace,
+    /// Steps a second for the emitters that need steps. Particles move smoothly between them.
+    #[serde(skip_serializing_if = "omit::step_rate")]
+    pub step_rate: u32,
     /// Particles at equal depth are drawn in this order.
     #[serde(rename = "emitter", skip_serializing_if = "omit::default")]
     pub emitters: Vec<Emitter>,
+    /// Its own force fields.
+    #[serde(rename = "field", skip_serializing_if = "omit::default")]
+    pub fields: Vec<Field>,
+    /// Its own colliders.
+    #[serde(rename = "collider", skip_serializing_if = "omit::default")]
+    pub colliders: Vec<Collider>,
 }
 
 impl Default for Effect {
@@ -75,7 +93,10 @@ impl Default for Effect {
             space: Space::World,
             planar: false,
             colour_space: ColourSpace::Linear,
+            step_rate: 60,
             emitters: Vec::new(),
+            fields: Vec::new(),
+            colliders: Vec::new(),
         }
     }
 }

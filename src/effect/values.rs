@@ -95,11 +95,13 @@ pub struct ColourRange {
     pub end: Colour,
     /// Draws each channel by itself, which gives colours off the line between the ends.
     pub per_channel: bool,
+    /// Keeps each channel of the draw within 0 to 1, so that the ends may lie outside.
+    pub clamp: bool,
 }
 
 impl From<Colour> for ColourRange {
     fn from(colour: Colour) -> Self {
-        Self { start: colour, end: colour, per_channel: false }
+        Self { start: colour, end: colour, per_channel: false, clamp: false }
     }
 }
 

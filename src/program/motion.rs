@@ -120,7 +120,7 @@ impl Baker<'_> {
                 let keys = curve.iter().map(|key| (key.at, Vec4::from((key.value, Vec2::ZERO))));
                 self.record.scale_curve = self.add_keys(keys);
             }
-            None => {}
+            Some(Scale::To(_)) | None => {}
         }
     }
 

@@ -44,7 +44,7 @@ fn later_lines_win_and_odd_values_are_tamed() {
     );
     assert_eq!((read.speed, read.angle), (Range::new(2.0, 9.0), 180.0));
     let (start, end) = (Colour::rgba(1.0, 0.0, 0.0, 1.0), Colour::rgba(0.0, 0.0, 1.0, 1.0));
-    assert_eq!(read.colour, ColourRange { start, end, per_channel: true });
+    assert_eq!(read.colour, ColourRange { start, end, per_channel: true, clamp: false });
     let still = emitter("emitter Box { direction 0 0 0; velocity 5 }");
     assert_eq!((still.shape, still.speed), (Shape::Point, 0.0.into()));
 }
@@ -106,7 +106,11 @@ fn repeated_affectors_add_up() {
     let expected = Affectors {
         force: Some(vec3(0.0, -200.0, 0.0)),
         scale: Some(Scale::Rate(Vec2::splat(4.0))),
-        rotation: Some(Rotation { start: Range::new(0.0, 90.0), speed: Range::new(0.0, 20.0) }),
+        rotation: Some(Rotation {
+            start: Range::new(0.0, 90.0),
+            speed: Range::new(0.0, 20.0),
+            ..Rotation::default()
+        }),
         colour_fade: Some(ColourFade { rate: vec4(-2.0, 0.0, 0.0, 2.0), then }),
         ..Affectors::default()
     };

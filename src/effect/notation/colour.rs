@@ -60,15 +60,17 @@ struct ColourRangeTable {
     end: Colour,
     #[serde(default, skip_serializing_if = "omit::default")]
     per_channel: bool,
+    #[serde(default, skip_serializing_if = "omit::default")]
+    clamp: bool,
 }
 
 impl Serialize for ColourRange {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let Self { start, end, per_channel } = *self;
+        let Self { start, end, per_channel, clamp } = *self;
         if *self == start.into() {
             start.serialize(to)
         } else {
-            ColourRangeTable { start, end, per_channel }.serialize(to)
+            ColourRangeTable { start, end, per_channel, clamp }.serialize(to)
         }
     }
 }
@@ -77,8 +79,8 @@ impl<'de> Deserialize<'de> for ColourRange {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         Ok(match Form::<Colour, _>::read(from, COLOUR_FORMS)? {
             Form::Short(colour) => colour.into(),
-            Form::Table(ColourRangeTable { start, end, per_channel }) => {
-                Self { start, end, per_channel }
+            Form::Table(ColourRangeTable { start, end, per_channel, clamp }) => {
+                Self { start, end, per_channel, clamp }
             }
         })
     }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::effect::{Colour, ColourRange, Effect, Emitter, Look, Range, Texture};
+use crate::effect::{Colour, ColourRange, Effect, Emitter, Layers, Look, Range, Texture};
 
 /// For a field whose default is that of its type.
 pub(crate) fn default<T: Default + PartialEq>(value: &T) -> bool {
@@ -20,6 +20,8 @@ macro_rules! owners_default {
 
 owners_default! {
     Effect.size: Vec2,
+    Effect.step_rate: u32,
+    Emitter.layers: Layers,
     Effect.common_direction: Vec3,
     Effect.common_up: Vec3,
     Emitter.direction: Vec3,

@@ -19,6 +19,7 @@ pub(super) fn affectors(check: &mut Check, affectors: &Affectors) {
         Some(Scale::Rate(rate)) => {
             check.at("scale").at("rate").numbers(rate.as_ref(), ANY);
         }
+        Some(Scale::To(_)) => {}
         Some(Scale::Curve(keys)) => {
             check
                 .at("scale")

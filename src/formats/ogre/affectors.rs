@@ -139,6 +139,7 @@ impl Folded {
         self.rotation = Rotation {
             start: range("rotation", 1.0),
             speed: range("rotation_speed", self.rotators),
+            ..Rotation::default()
         };
     }
 

@@ -59,7 +59,7 @@ fn colour(settings: &mut Settings) -> ColourRange {
         Colour::Numbers(settings.last_of(&["colour", name]).map_or(Vec4::ONE, Value::colour))
     };
     let (start, end) = (end("colour_range_start"), end("colour_range_end"));
-    ColourRange { start, end, per_channel: start != end }
+    ColourRange { start, end, per_channel: start != end, clamp: false }
 }
 
 /// OGRE's depth lies along the direction, which is our Y, and its height along `up`, our Z.

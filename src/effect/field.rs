@@ -1,0 +1,64 @@
+//! Forces that depend on where a particle is.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::Layers;
+
+/// A force field. One of an effect's own moves, turns and scales with the instance.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Field {
+    /// How it pushes.
+    pub kind: FieldKind,
+    /// Its centre.
+    pub position: Vec3,
+    /// The line of a line or a vortex. Only its direction counts.
+    pub axis: Vec3,
+    /// How long that line is; endless if left out.
+    pub length: Option<f32>,
+    /// The acceleration at its centre, in units a second squared. Negative pushes the other way.
+    pub strength: f32,
+    /// How far it reaches from its point or line; everywhere, evenly, if left out.
+    pub range: Option<f32>,
+    /// Within the range, strength is multiplied by `(1 − distance / range) ^ falloff`.
+    pub falloff: f32,
+    /// Whom it touches.
+    pub layers: Layers,
+}
+
+impl Default for Field {
+    fn default() -> Self {
+        Self {
+            kind: FieldKind::Point,
+            position: Vec3::ZERO,
+            axis: Vec3::Y,
+            length: None,
+            strength: 1.0,
+            range: None,
+            falloff: 1.0,
+            layers: Layers::ALL,
+        }
+    }
+}
+
+/// How a [`Field`] pushes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum FieldKind {
+    /// Towards its position.
+    #[default]
+    Point,
+    /// Towards the nearest point of its line.
+    Line,
+    /// Round its line, anticlockwise as seen from the axis's tip. In a planar effect the axis is Z.
+    Vortex,
+    /// In swirls that neither gather nor scatter particles. Its strength is the typical acceleration.
+    CurlNoise {
+        /// How wide a swirl is.
+        size: f32,
+        /// How fast the swirls drift along the axis, in units a second. In a planar effect they
+        /// change in place instead.
+        speed: f32,
+    },
+}
