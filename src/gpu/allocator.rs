@@ -48,6 +48,8 @@ pub struct Allocation {
 
 // SAFETY: the pointer is to mapped memory, which belongs to no thread.
 unsafe impl Send for Allocation {}
+// SAFETY: a shared reference gives only a copy of the pointer.
+unsafe impl Sync for Allocation {}
 
 /// The host's allocator. Motes calls it only from within the host's own calls to Motes, its drop
 /// included.

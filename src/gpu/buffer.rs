@@ -150,6 +150,6 @@ pub(super) fn with_headroom(bytes: u64) -> u64 {
 
 /// The most that one binding holds, provided that is `needed` or more.
 pub(crate) fn binding_limit(context: &Context, what: &'static str, needed: u64) -> Result<u64> {
-    let limit = context.limits.max_storage_buffer_range.into();
+    let limit = context.largest_buffer;
     if needed > limit { Err(Error::TooLarge { what, needed, limit }) } else { Ok(limit) }
 }

@@ -90,13 +90,14 @@ impl<'a> Commands<'a> {
         result
     }
 
-    /// A compute queue has no drawing stages to name; there the host's semaphores order drawing.
+    /// A compute queue may name no drawing stage or access. "All commands" and "any read" are valid
+    /// on every queue, and still cover the draws of a frame that the host keeps on one.
     fn on_this_queue(self, side: Access) -> Access {
-        if self.context.queue_families.is_empty() {
+        if !self.context.async_compute || !side.stages.intersects(Access::DRAW.stages) {
             return side;
         }
-        let graphics = Stage::VERTEX_INPUT | Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER;
-        Access { stages: side.stages & !graphics, access: side.access & !AccessFlags::INDEX_READ }
+        let access = (side.access & !Access::DRAW.access) | AccessFlags::MEMORY_READ;
+        Access { stages: Stage::ALL_COMMANDS, access }
     }
 
     /// Makes `after` wait for `before`, and see what it wrote.
@@ -105,19 +106,7 @@ impl<'a> Commands<'a> {
         let memory = [vk::MemoryBarrier::default()
             .src_access_mask(before.access)
             .dst_access_mask(after.access)];
-        let flags = vk::DependencyFlags::empty();
-        // SAFETY: see the type.
-        unsafe {
-            self.context.device.cmd_pipeline_barrier(
-                self.buffer,
-                before.stages,
-                after.stages,
-                flags,
-                &memory,
-                &[],
-                &[],
-            )
-        }
+        self.pipeline_barrier(before.stages, after.stages, &memory, &[]);
     }
 
     /// A barrier that also changes a whole image's layout.
@@ -138,18 +127,20 @@ impl<'a> Commands<'a> {
             .new_layout(to)
             .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
             .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)];
-        let flags = vk::DependencyFlags::empty();
+        self.pipeline_barrier(before.stages, after.stages, &[], &image);
+    }
+
+    fn pipeline_barrier(
+        self,
+        before: Stage,
+        after: Stage,
+        memory: &[vk::MemoryBarrier],
+        images: &[vk::ImageMemoryBarrier],
+    ) {
+        let (device, flags) = (&self.context.device, vk::DependencyFlags::empty());
         // SAFETY: see the type.
         unsafe {
-            self.context.device.cmd_pipeline_barrier(
-                self.buffer,
-                before.stages,
-                after.stages,
-                flags,
-                &[],
-                &[],
-                &image,
-            )
+            device.cmd_pipeline_barrier(self.buffer, before, after, flags, memory, &[], images)
         }
     }
 

@@ -66,10 +66,12 @@ const DEVICE_FUNCTIONS: [&CStr; 40] = [
     c"vkUnmapMemory",
     c"vkUpdateDescriptorSets",
 ];
-const INSTANCE_FUNCTIONS: [&CStr; 3] = [
+const INSTANCE_FUNCTIONS: [&CStr; 5] = [
     c"vkGetDeviceProcAddr",
+    c"vkGetPhysicalDeviceFormatProperties",
     c"vkGetPhysicalDeviceMemoryProperties",
     c"vkGetPhysicalDeviceProperties",
+    c"vkGetPhysicalDeviceProperties2",
 ];
 const DEBUG_FUNCTIONS: [&CStr; 3] = [
     c"vkCmdBeginDebugUtilsLabelEXT",
@@ -84,8 +86,14 @@ pub(crate) struct Context {
     pub(crate) enabled: Enabled,
     pub(crate) pipeline_cache: vk::PipelineCache,
     pub(super) debug_utils: Option<ash::ext::debug_utils::Device>,
+    /// The most bytes that one allocation and one storage binding both hold.
+    pub(super) largest_buffer: u64,
+    /// Whether commands may be for a queue that cannot draw.
+    pub(super) async_compute: bool,
     /// Two families that share every resource, or none.
     pub(super) queue_families: Vec<u32>,
+    instance: ash::Instance,
+    physical_device: vk::PhysicalDevice,
     allocator: Mutex<Box<dyn Allocator>>,
     stats: Mutex<Stats>,
 }
@@ -119,6 +127,12 @@ impl Context {
             return Err(Error::Unsupported(lack));
         }
 
+        let mut memory = vk::PhysicalDeviceMaintenance3Properties::default();
+        let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut memory);
+        // SAFETY: the instance and the device both have Vulkan 1.2.
+        unsafe { instance.get_physical_device_properties2(desc.physical_device, &mut chain) };
+        let largest_binding = u64::from(properties.limits.max_storage_buffer_range);
+
         // SAFETY: the caller vouches for the device.
         let of_device =
             |name: &CStr| unsafe { instance.get_device_proc_addr(desc.device, name.as_ptr()) };
@@ -144,8 +158,12 @@ impl Context {
             limits: properties.limits,
             enabled: desc.enabled,
             pipeline_cache: desc.pipeline_cache,
+            largest_buffer: largest_binding.min(memory.max_memory_allocation_size),
+            async_compute: desc.async_compute.is_some(),
             queue_families: families
                 .map_or(Vec::new(), |queues| vec![queues.compute_family, queues.graphics_family]),
+            instance,
+            physical_device: desc.physical_device,
             allocator: Mutex::new(allocator),
             stats: Mutex::default(),
         }))
@@ -153,6 +171,15 @@ impl Context {
 
     pub(crate) fn stats(&self) -> MutexGuard<'_, Stats> {
         lock(&self.stats)
+    }
+
+    /// Whether optimally tiled images of `format` have `features`.
+    pub(crate) fn supports(&self, format: vk::Format, features: vk::FormatFeatureFlags) -> bool {
+        // SAFETY: the device is the instance's, and the host vouches for the formats that it names.
+        let properties = unsafe {
+            self.instance.get_physical_device_format_properties(self.physical_device, format)
+        };
+        properties.optimal_tiling_features.contains(features)
     }
 
     pub(super) fn sharing_mode(&self) -> vk::SharingMode {

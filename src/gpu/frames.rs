@@ -23,7 +23,7 @@ struct Frame {
     staged_bytes: u64,
     pools: Vec<Owned<vk::DescriptorPool>>,
     set_count: usize,
-    retired: Vec<Box<dyn Send>>,
+    retired: Vec<Box<dyn Send + Sync>>,
 }
 
 pub(crate) struct Frames {
@@ -83,7 +83,7 @@ impl Frames {
     }
 
     /// Drops `object` once every frame begun so far has finished.
-    pub(crate) fn retire(&mut self, object: impl Send + 'static) {
+    pub(crate) fn retire(&mut self, object: impl Send + Sync + 'static) {
         if let Some(frame) = self.in_flight.back_mut() {
             frame.retired.push(Box::new(object));
         }

@@ -22,7 +22,7 @@ use crate::world::{EffectId, Instance, InstanceId, Placement, World};
 ///
 /// A frame is [`advance`](Self::advance), [`simulate`](Self::simulate), and then for each view
 /// [`prepare`](Self::prepare) and [`draw`](Self::draw). Motes only records: it never submits or
-/// waits. It may move between threads, and has no global state.
+/// waits. It is `Send` and `Sync`, and has no global state.
 pub struct Motes {
     world: World,
     context: Arc<Context>,
@@ -68,8 +68,8 @@ impl Motes {
     ///
     /// # Safety
     ///
-    /// If `desc` names a render pass, it describes that pass truly, and the pass lives until the
-    /// target is removed.
+    /// `desc` describes a pass that is valid on the device. If it names a render pass, that lives
+    /// until the target is removed.
     pub unsafe fn add_target(&mut self, desc: TargetDesc) -> Result<TargetId> {
         self.quads.add_target(&mut self.frames, desc, self.world.programs())
     }
@@ -132,7 +132,8 @@ impl Motes {
     /// # Safety
     ///
     /// `commands` is recording, outside a render pass, for a queue that can compute. It will be
-    /// submitted once, after all that Motes recorded before and before all that it records later.
+    /// submitted once, after all earlier frames, and in the order that this frame's compute work
+    /// was recorded. Work on another queue is ordered by semaphores.
     pub unsafe fn simulate(&mut self, commands: vk::CommandBuffer, frame: u64) -> Result<()> {
         self.frames.begin(frame)?;
         self.view_count = 0;
@@ -199,8 +200,8 @@ impl Motes {
     /// # Safety
     ///
     /// `view` came from this `Motes`. `commands` is recording inside a pass that the view's target
-    /// describes, with a viewport and scissor set, and is submitted as for
-    /// [`simulate`](Self::simulate).
+    /// describes, with a viewport and scissor set, and is submitted after the view's `prepare` and
+    /// before the next `simulate`.
     pub unsafe fn draw(&self, commands: vk::CommandBuffer, view: &PreparedView) -> Result<()> {
         require(view.frame == self.open_frame()?, "a view must be prepared again in each frame")?;
         // SAFETY: the caller's promise.

@@ -90,7 +90,7 @@ impl Quads {
         desc: TargetDesc,
         programs: impl Iterator<Item = &'a Program>,
     ) -> Result<TargetId> {
-        desc.check(frames.context().enabled)?;
+        desc.check(frames.context())?;
         let mut target = Target { desc, pipelines: BTreeMap::new() };
         target.cover(&self.layout, frames, programs)?;
         Ok(self.targets.insert(target))

@@ -1,10 +1,10 @@
 //! The host's render passes, described as values.
 
-use ash::vk;
+use ash::vk::{self, FormatFeatureFlags as Feature};
 
 use crate::effect::ColourSpace;
 use crate::error::{Result, require};
-use crate::gpu::Enabled;
+use crate::gpu::Context;
 use crate::layout::{self, MAX_CAMERAS, Switches};
 
 slotmap::new_key_type! {
@@ -82,21 +82,40 @@ impl TargetDesc {
         self.view_mask.checked_ilog2().unwrap_or(0) + 1
     }
 
-    pub(super) fn check(&self, enabled: Enabled) -> Result<()> {
+    pub(super) fn check(&self, context: &Context) -> Result<()> {
+        let enabled = context.enabled;
         match self.pass {
             Pass::RenderPass { render_pass, .. } => require(
                 render_pass != vk::RenderPass::null(),
                 "a target's render pass must not be null",
             )?,
-            Pass::Dynamic { .. } => require(
-                enabled.dynamic_rendering,
-                "`Pass::Dynamic` needs `Enabled::dynamic_rendering`",
-            )?,
+            Pass::Dynamic { depth_format, stencil_format } => {
+                require(
+                    enabled.dynamic_rendering,
+                    "`Pass::Dynamic` needs `Enabled::dynamic_rendering`",
+                )?;
+                check_depth_and_stencil(context, depth_format, stencil_format)?;
+            }
         }
         let first = self.colour_formats.first().copied().unwrap_or_default();
         require(
             first != vk::Format::UNDEFINED,
             "a target needs the format of its first colour attachment",
+        )?;
+        require(
+            context.supports(first, Feature::COLOR_ATTACHMENT_BLEND),
+            "the first of a target's `colour_formats` must be one that the device can blend",
+        )?;
+        require(
+            self.colour_formats.len() <= context.limits.max_color_attachments as usize,
+            "a target has more `colour_formats` than the device has colour attachments",
+        )?;
+        require(
+            self.colour_formats.iter().all(|&format| {
+                format == vk::Format::UNDEFINED
+                    || context.supports(format, Feature::COLOR_ATTACHMENT)
+            }),
+            "each of a target's `colour_formats` must be one that the device can draw to",
         )?;
         require(
             self.colour_formats.len() == 1 || enabled.independent_blend,
@@ -111,6 +130,10 @@ impl TargetDesc {
             "a target's `samples` must be exactly one count",
         )?;
         require(
+            context.limits.framebuffer_color_sample_counts.contains(self.samples),
+            "a target's `samples` must be a count that the device has; give the attachments' own",
+        )?;
+        require(
             self.view_mask == 0 || enabled.multiview,
             "a view mask needs `Enabled::multiview`",
         )?;
@@ -123,6 +146,29 @@ impl TargetDesc {
             self.encoding.map_or(numbers == Numbers::Unorm, |space| space == ColourSpace::Gamma);
         layout::TARGET_GAMMA.when(gamma) | layout::TARGET_CLAMPS.when(numbers != Numbers::Float)
     }
+}
+
+fn check_depth_and_stencil(
+    context: &Context,
+    depth: vk::Format,
+    stencil: vk::Format,
+) -> Result<()> {
+    use vk::Format;
+    let absent = |format| format == Format::UNDEFINED;
+    let attaches = |format| context.supports(format, Feature::DEPTH_STENCIL_ATTACHMENT);
+    let depth_only = [Format::D16_UNORM, Format::X8_D24_UNORM_PACK32, Format::D32_SFLOAT];
+    require(
+        absent(depth) || (attaches(depth) && depth != Format::S8_UINT),
+        "`depth_format` must be `UNDEFINED`, or a depth format that the device has",
+    )?;
+    require(
+        absent(stencil) || (attaches(stencil) && !depth_only.contains(&stencil)),
+        "`stencil_format` must be `UNDEFINED`, or a stencil format that the device has",
+    )?;
+    require(
+        absent(depth) || absent(stencil) || depth == stencil,
+        "`depth_format` and `stencil_format` must be the same when a pass has both",
+    )
 }
 
 /// What a colour attachment stores.

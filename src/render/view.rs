@@ -11,6 +11,17 @@ use crate::gpu::{Buffer, Commands, Context, Frames, GrowingBuffer, MemoryUse};
 use crate::layout::{self, Draw, MAX_CAMERAS};
 use crate::world::Plan;
 
+/// Those in which a depth aspect can be sampled.
+const SAMPLED_LAYOUTS: [vk::ImageLayout; 7] = [
+    vk::ImageLayout::GENERAL,
+    vk::ImageLayout::READ_ONLY_OPTIMAL,
+    vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
+    vk::ImageLayout::DEPTH_READ_ONLY_OPTIMAL,
+    vk::ImageLayout::DEPTH_STENCIL_READ_ONLY_OPTIMAL,
+    vk::ImageLayout::DEPTH_READ_ONLY_STENCIL_ATTACHMENT_OPTIMAL,
+    vk::ImageLayout::ATTACHMENT_FEEDBACK_LOOP_OPTIMAL_EXT,
+];
+
 /// The scene's depth, for soft particles. It must be finished before they are drawn.
 #[derive(Clone, Copy, Debug)]
 pub struct SceneDepth {
@@ -62,6 +73,10 @@ impl View<'_> {
                 && depth.scale.is_finite()
                 && depth.scale.min_element() > 0.0;
             require(usable, "the scene's depth needs an image view, and a scale above 0")?;
+            require(
+                SAMPLED_LAYOUTS.contains(&depth.layout),
+                "the scene's depth must be in a `layout` that shaders can read: read-only, or general",
+            )?;
         }
         let mut records = CameraRecords::default();
         for (record, camera) in records.iter_mut().zip(self.cameras) {
