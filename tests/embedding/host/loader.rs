@@ -1,0 +1,140 @@
+//! A `vkGetInstanceProcAddr` that withholds functions, and watches or fails those that create.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::ffi::{CStr, c_char, c_void};
+use std::mem::transmute;
+
+use ash::vk;
+use motes::DeviceDesc;
+
+use super::Host;
+
+#[derive(Default)]
+pub(crate) struct Loader {
+    /// If set, no other function is found.
+    pub(crate) offered: Option<BTreeSet<String>>,
+    /// If set, creations fail once this many more have succeeded.
+    pub(crate) creations_left: Option<u32>,
+    pub(crate) creations: u32,
+    /// The cache that each pipeline was built with.
+    pub(crate) caches: Vec<vk::PipelineCache>,
+    of_instance: Option<vk::PFN_vkGetInstanceProcAddr>,
+    of_device: Option<vk::PFN_vkGetDeviceProcAddr>,
+}
+
+thread_local! {
+    /// Motes calls Vulkan only on its caller's thread, and each test has its own.
+    pub(crate) static LOADER: RefCell<Loader> = RefCell::default();
+}
+
+/// The host's device, behind this loader.
+pub(crate) fn desc(host: &Host) -> DeviceDesc {
+    let desc = host.desc();
+    LOADER.with_borrow_mut(|loader| loader.of_instance = Some(desc.get_instance_proc_addr));
+    DeviceDesc { get_instance_proc_addr: of_instance, ..desc }
+}
+
+type Function = unsafe extern "system" fn();
+type Pointer = *const c_void;
+type Create = unsafe extern "system" fn(vk::Device, Pointer, Pointer, Pointer) -> vk::Result;
+type CreatePipelines = unsafe extern "system" fn(
+    vk::Device,
+    vk::PipelineCache,
+    u32,
+    Pointer,
+    Pointer,
+    Pointer,
+) -> vk::Result;
+
+pub(crate) const CREATORS: [(&CStr, Create); 8] = [
+    (c"vkCreateBuffer", create::<0>),
+    (c"vkCreateDescriptorPool", create::<1>),
+    (c"vkCreateDescriptorSetLayout", create::<2>),
+    (c"vkCreateImage", create::<3>),
+    (c"vkCreateImageView", create::<4>),
+    (c"vkCreatePipelineLayout", create::<5>),
+    (c"vkCreateSampler", create::<6>),
+    (c"vkCreateShaderModule", create::<7>),
+];
+pub(crate) const PIPELINE_CREATORS: [(&CStr, CreatePipelines); 2] = [
+    (c"vkCreateComputePipelines", create_pipelines::<0>),
+    (c"vkCreateGraphicsPipelines", create_pipelines::<1>),
+];
+
+fn is_offered(name: &CStr) -> bool {
+    let name = name.to_str().unwrap();
+    LOADER.with_borrow(|loader| loader.offered.as_ref().is_none_or(|names| names.contains(name)))
+}
+
+fn real(device: vk::Device, name: &CStr) -> Option<Function> {
+    // SAFETY: the device is the one that Motes was lent.
+    unsafe { LOADER.with_borrow(|loader| loader.of_device)?(device, name.as_ptr()) }
+}
+
+unsafe extern "system" fn of_instance(
+    instance: vk::Instance,
+    name: *const c_char,
+) -> Option<Function> {
+    // SAFETY: the arguments are the real function's, and each pointer is cast to its true type.
+    unsafe {
+        let found = LOADER.with_borrow(|loader| loader.of_instance)?(instance, name)?;
+        let name = CStr::from_ptr(name);
+        if name != c"vkGetDeviceProcAddr" {
+            return is_offered(name).then_some(found);
+        }
+        let found = transmute::<Function, vk::PFN_vkGetDeviceProcAddr>(found);
+        LOADER.with_borrow_mut(|loader| loader.of_device = Some(found));
+        is_offered(name).then_some(transmute::<vk::PFN_vkGetDeviceProcAddr, Function>(of_device))
+    }
+}
+
+unsafe extern "system" fn of_device(device: vk::Device, name: *const c_char) -> Option<Function> {
+    // SAFETY: the name is a C string, and the caller casts each pointer back to its true type.
+    unsafe {
+        let name = Some(CStr::from_ptr(name)).filter(|name| is_offered(name))?;
+        let plain = CREATORS.map(|(name, spy)| (name, transmute::<Create, Function>(spy)));
+        let pipelines = PIPELINE_CREATORS
+            .map(|(name, spy)| (name, transmute::<CreatePipelines, Function>(spy)));
+        let spy = plain.into_iter().chain(pipelines).find(|(spied, _)| *spied == name);
+        spy.map(|(_, spy)| spy).or_else(|| real(device, name))
+    }
+}
+
+fn attempt(create: impl FnOnce() -> vk::Result) -> vk::Result {
+    if LOADER.with_borrow(|loader| loader.creations_left) == Some(0) {
+        return vk::Result::ERROR_OUT_OF_HOST_MEMORY;
+    }
+    LOADER.with_borrow_mut(|loader| {
+        loader.creations_left = loader.creations_left.map(|left| left - 1);
+        loader.creations += 1;
+    });
+    create()
+}
+
+unsafe extern "system" fn create<const INDEX: usize>(
+    device: vk::Device,
+    info: Pointer,
+    callbacks: Pointer,
+    made: Pointer,
+) -> vk::Result {
+    let real = real(device, CREATORS[INDEX].0).unwrap();
+    // SAFETY: the real function has this signature, and gets the caller's arguments.
+    attempt(|| unsafe { transmute::<Function, Create>(real)(device, info, callbacks, made) })
+}
+
+unsafe extern "system" fn create_pipelines<const INDEX: usize>(
+    device: vk::Device,
+    cache: vk::PipelineCache,
+    count: u32,
+    infos: Pointer,
+    callbacks: Pointer,
+    made: Pointer,
+) -> vk::Result {
+    LOADER.with_borrow_mut(|loader| loader.caches.push(cache));
+    let real = real(device, PIPELINE_CREATORS[INDEX].0).unwrap();
+    // SAFETY: as in `create`.
+    attempt(|| unsafe {
+        transmute::<Function, CreatePipelines>(real)(device, cache, count, infos, callbacks, made)
+    })
+}

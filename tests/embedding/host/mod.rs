@@ -1,0 +1,16 @@
+//! A small engine. It takes only a validated instance from `standalone`.
+//!
+//! Its barriers in a frame name no compute or transfer stage, so they hide none that Motes lacks.
+
+mod device;
+mod engine;
+mod image;
+mod ledger;
+pub(crate) mod loader;
+mod pass;
+mod stage;
+
+pub(crate) use device::Host;
+pub(crate) use engine::{Engine, Frame, Submission};
+pub(crate) use ledger::Ledger;
+pub(crate) use stage::{Begin, SCREEN, Soft, Stage, StageDesc, Walls};

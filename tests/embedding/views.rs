@@ -1,0 +1,94 @@
+//! Simulating once and drawing often.
+
+use ash::vk;
+use motes::Motes;
+use motes::glam::{DMat4, DVec3, UVec2};
+use motes::standalone::Picture;
+
+use crate::host::{Begin, Engine, Host, SCREEN, Soft, StageDesc, Walls};
+use crate::scene::{assert_same, camera, camera_at, card, play, spray};
+
+const BARE: StageDesc = StageDesc { depth: None, soft: Soft::Off, ..SCREEN };
+
+#[test]
+fn views_prepared_together_each_keep_their_camera_order_and_viewport() {
+    // Enough views to fill several descriptor pools.
+    const VIEWS: u32 = 12;
+    let mut engine = Engine::new(&Host::new());
+    play(&mut engine.motes, &spray(1000), 1.0);
+    let side = BARE.size.x;
+    let single = engine.add_stage(BARE);
+    let split = engine.add_stage(StageDesc { size: UVec2::new(side * VIEWS, side), ..BARE });
+    let cameras = Vec::from_iter((0..VIEWS).map(|index| {
+        let view = camera().view * DMat4::from_rotation_y(f64::from(index) * 0.5);
+        [motes::Camera { view, ..camera() }]
+    }));
+    // The later frames use the pools again.
+    for _ in 0..3 {
+        engine.frame(|frame| {
+            frame.simulate().unwrap();
+            let views = Vec::from_iter((0..).zip(&cameras).map(|(index, cameras)| {
+                let viewport = single.viewport().x((index * side) as f32);
+                (frame.prepare(&split.view(cameras)).unwrap(), viewport)
+            }));
+            split.draw(frame, &[], &views).unwrap();
+        });
+    }
+    let whole = split.read(0, 0);
+    let alone = Vec::from_iter(cameras.iter().map(|cameras| engine.picture(&single, cameras)));
+    assert_ne!(alone[0], alone[1]);
+    for (index, alone) in alone.iter().enumerate() {
+        let rows = whole.pixels.chunks(side as usize).skip(index).step_by(VIEWS as usize);
+        let part = Picture { pixels: rows.flatten().copied().collect(), ..*alone };
+        assert_same(&part, alone, index);
+    }
+}
+
+#[test]
+fn drawing_changes_nothing() {
+    let mut engine = Engine::new(&Host::new());
+    play(&mut engine.motes, &spray(1000), 1.0);
+    let stages = [(); 3].map(|()| engine.add_stage(SCREEN));
+    let (cameras, walls) = ([camera()], [Walls::seen_by(&camera())]);
+    let censuses = engine.frame(|frame| {
+        let before = frame.simulate().unwrap().request_census(usize::MAX).unwrap();
+        let view = frame.prepare(&stages[0].view(&cameras)).unwrap();
+        stages[0].draw(frame, &walls, &[(view, stages[0].viewport())]).unwrap();
+        frame.show(&stages[1], &[camera_at(DVec3::new(1.0, 0.0, 6.0))]).unwrap();
+        // The passes are compatible, so the first view may be drawn again here.
+        stages[2].draw(frame, &walls, &[(view, stages[2].viewport())]).unwrap();
+        [before, frame.request_census(usize::MAX).unwrap()]
+    });
+    engine.finish_all();
+    let [before, after] = censuses.map(|id| engine.motes.take_census(id).unwrap().unwrap());
+    assert!(before.alive > 500);
+    assert_eq!(before.particles, after.particles);
+    assert_same(&stages[2].read(0, 0), &stages[0].read(0, 0), "drawn again");
+}
+
+#[test]
+fn each_layer_of_a_multiview_pass_equals_its_single_view() {
+    let mut engine = Engine::new(&Host::new());
+    play(&mut engine.motes, &card(), 0.0);
+    // The eyes differ in their walls' depths too, and only the second sees the red dot.
+    let eyes = [DVec3::new(-0.9, 0.0, 4.5), DVec3::new(0.3, 0.0, 6.0)].map(camera_at);
+    for samples in [vk::SampleCountFlags::TYPE_1, vk::SampleCountFlags::TYPE_4] {
+        let single = engine.add_stage(StageDesc { samples, ..SCREEN });
+        let alone = eyes.map(|eye| engine.picture(&single, &[eye]));
+        let has_dot =
+            |picture: &Picture| picture.pixels.iter().any(|pixel| pixel.x > pixel.y + 0.5);
+        assert_eq!(alone.each_ref().map(has_dot), [false, true]);
+        for begin in [Begin::Subpass(0), Begin::Dynamic] {
+            let stereo = engine.add_stage(StageDesc { begin, samples, view_mask: 0b11, ..SCREEN });
+            assert_same(&engine.picture(&stereo, &eyes), &alone[0], (begin, samples, "left"));
+            assert_same(&stereo.read(0, 1), &alone[1], (begin, samples, "right"));
+        }
+    }
+}
+
+// Render threads take the library, and several may record draws at once.
+const _: () = {
+    const fn crosses_threads<T: Send + Sync>() {}
+    crosses_threads::<Motes>();
+    crosses_threads::<motes::PreparedView>();
+};
