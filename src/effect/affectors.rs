@@ -38,7 +38,6 @@ pub struct Affectors {
     /// Changes width and height.
     pub scale: Option<Scale>,
     /// The colour at death, drawn for each particle, and reached in a straight line.
-    #[serde(alias = "color_to")]
     pub colour_to: Option<ColourRange>,
     /// Multiplies the colour by a gradient over life.
     pub colour_gradient: Option<Vec<Key<Colour>>>,
@@ -71,6 +70,7 @@ pub struct Rotation {
 #[serde(deny_unknown_fields)]
 pub struct Approach {
     /// Units a second.
+    #[serde(default)]
     pub velocity: Vec3,
     /// How soon, in 1 / seconds.
     pub rate: f32,
@@ -82,8 +82,10 @@ pub struct Approach {
 #[serde(deny_unknown_fields)]
 pub struct Orbit {
     /// Degrees at birth.
+    #[serde(default, skip_serializing_if = "omit::default")]
     pub start: Range,
     /// Degrees a second.
+    #[serde(default, skip_serializing_if = "omit::default")]
     pub speed: Range,
     /// At birth.
     pub radius: Range,
@@ -98,10 +100,13 @@ pub struct RandomVelocity {
     /// At 60 steps a second, each adds up to this many sixtieths to each axis of the velocity.
     pub strength: f32,
     /// The share of particles that each step jostles, drawn anew.
+    #[serde(skip_serializing_if = "omit::one")]
     pub share: f32,
     /// Changes only the direction.
+    #[serde(skip_serializing_if = "omit::default")]
     pub keep_speed: bool,
     /// Leaves alone the particles that are not moving.
+    #[serde(skip_serializing_if = "omit::default")]
     pub skip_resting: bool,
 }
 

@@ -4,6 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Layers;
+use super::notation::{omit, size, unset};
 
 /// A solid that particles cannot enter, at any speed. One of an effect's own moves, turns and
 /// scales with the instance.
@@ -13,18 +14,25 @@ pub struct Collider {
     /// What it is.
     pub shape: Solid,
     /// The solid's centre, or a point of the plane.
+    #[serde(skip_serializing_if = "omit::default")]
     pub position: Vec3,
     /// How far from its surface a particle's centre is stopped.
+    #[serde(skip_serializing_if = "omit::default")]
     pub margin: f32,
     /// The share of its speed into the surface that a particle leaves with.
+    #[serde(skip_serializing_if = "omit::bounce")]
     pub bounce: f32,
     /// The coefficient of sliding friction: particles stay on slopes up to this steep.
+    #[serde(skip_serializing_if = "omit::friction")]
     pub friction: f32,
     /// The share of its sliding speed that a particle loses at each contact, however light.
+    #[serde(skip_serializing_if = "omit::default")]
     pub dampen: f32,
     /// Ends a particle's life on contact.
+    #[serde(skip_serializing_if = "omit::default")]
     pub kill: bool,
     /// Whom it touches.
+    #[serde(skip_serializing_if = "omit::all_layers")]
     pub layers: Layers,
 }
 
@@ -50,29 +58,37 @@ pub enum Solid {
     /// All that is behind an endless plane.
     Plane {
         /// Points out of it. Only its direction counts.
+        #[serde(default = "unset::up")]
         normal: Vec3,
         /// Stops only what comes from the front, and ignores particles behind it.
+        #[serde(default, skip_serializing_if = "omit::default")]
         thin: bool,
     },
     /// A ball.
     Sphere {
         /// Its radius.
+        #[serde(default = "unset::one")]
         radius: f32,
     },
     /// A box.
     Box {
         /// Its full extents.
+        #[serde(default = "unset::ones", with = "size")]
         size: Vec3,
         /// Degrees about X, then Y, then Z.
+        #[serde(default, skip_serializing_if = "omit::default")]
         rotation: Vec3,
     },
     /// All within a radius of a line.
     Capsule {
         /// The radius.
+        #[serde(default = "unset::one")]
         radius: f32,
         /// The length of the line, which leaves out the round ends.
+        #[serde(default = "unset::one")]
         length: f32,
         /// Which way the line runs. Only its direction counts.
+        #[serde(default = "unset::up", skip_serializing_if = "omit::up")]
         axis: Vec3,
     },
 }

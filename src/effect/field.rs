@@ -4,6 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Layers;
+use super::notation::{omit, unset};
 
 /// A force field. One of an effect's own moves, turns and scales with the instance.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
@@ -12,18 +13,23 @@ pub struct Field {
     /// How it pushes.
     pub kind: FieldKind,
     /// Its centre.
+    #[serde(skip_serializing_if = "omit::default")]
     pub position: Vec3,
     /// The line of a line or a vortex. Only its direction counts.
+    #[serde(skip_serializing_if = "omit::up")]
     pub axis: Vec3,
     /// How long that line is; endless if left out.
     pub length: Option<f32>,
     /// The acceleration at its centre, in units a second squared. Negative pushes the other way.
+    #[serde(skip_serializing_if = "omit::one")]
     pub strength: f32,
     /// How far it reaches from its point or line; everywhere, evenly, if left out.
     pub range: Option<f32>,
     /// Within the range, strength is multiplied by `(1 − distance / range) ^ falloff`.
+    #[serde(skip_serializing_if = "omit::one")]
     pub falloff: f32,
     /// Whom it touches.
+    #[serde(skip_serializing_if = "omit::all_layers")]
     pub layers: Layers,
 }
 
@@ -56,9 +62,11 @@ pub enum FieldKind {
     /// In swirls that neither gather nor scatter particles. Its strength is the typical acceleration.
     CurlNoise {
         /// How wide a swirl is.
+        #[serde(default = "unset::one")]
         size: f32,
         /// How fast the swirls drift along the axis, in units a second. In a planar effect they
         /// change in place instead.
+        #[serde(default, skip_serializing_if = "omit::default")]
         speed: f32,
     },
 }

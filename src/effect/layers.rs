@@ -1,10 +1,8 @@
 //! Which fields and colliders touch which emitters.
 
-use serde::{Deserialize, Serialize};
-
 /// A set of the layers 0 to 31: bit `n` is layer `n`. A field or collider touches an emitter's
 /// particles if the two share a layer. A file lists the numbers: `layers = [0, 3]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layers(pub u32);
 
 impl Layers {

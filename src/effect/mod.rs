@@ -1,7 +1,7 @@
 //! What an effect is: plain data that needs no device.
 //!
-//! Every field is a key of the TOML format, with the same name and default. Only
-//! [`Effect::emitters`] differs: each is an `[[emitter]]` table.
+//! Every field is a key of the TOML format, with the same name and default. Only the effect's
+//! lists differ: their entries are `[[emitter]]`, `[[field]]` and `[[collider]]` tables.
 
 mod affectors;
 mod collider;
@@ -80,6 +80,19 @@ pub struct Effect {
     /// Its own colliders.
     #[serde(rename = "collider", skip_serializing_if = "omit::default")]
     pub colliders: Vec<Collider>,
+}
+
+impl Effect {
+    /// The emitter whose particles carry `emitter`.
+    pub fn carrier(&self, emitter: &Emitter) -> Option<&Emitter> {
+        let name = emitter.carried_by.as_ref()?;
+        self.emitters.iter().find(|other| other.name == *name)
+    }
+
+    /// The emitters that the particles of `emitter` carry.
+    pub fn carried<'a>(&'a self, emitter: &'a Emitter) -> impl Iterator<Item = &'a Emitter> {
+        self.emitters.iter().filter(|other| other.carried_by.as_ref() == Some(&emitter.name))
+    }
 }
 
 impl Default for Effect {

@@ -17,7 +17,7 @@ fn written(effect: &Effect) -> String {
 #[test]
 fn documented_examples_load_cleanly_and_survive_being_written() {
     let examples = documented_examples();
-    assert_eq!(examples.len(), 4);
+    assert_eq!(examples.len(), 6);
     for example in examples {
         let loaded = Folder::new().load("spray.toml", example);
         assert_says(&loaded, &[]);
@@ -80,6 +80,36 @@ fn looks_are_read() {
     assert_eq!(
         (book.frame_count(), book.playback, book.start),
         (7, Playback::Duration(3.0), StartFrame::Fixed(2))
+    );
+}
+
+#[test]
+fn fields_and_colliders_need_only_what_differs() {
+    let effect = Effect::from_toml(
+        "version = 1
+         emitter = [{ layers = [0, 3, 31] }]
+         field = [{ kind = 'curl_noise' }, { kind.curl_noise.size = 2, layers = [3] }]
+         collider = [{ shape = 'plane' }, { shape.box.size = 2 }, { shape = 'capsule' }]",
+    )
+    .unwrap();
+    assert_eq!(effect.emitters[0].layers, Layers(0x8000_0009));
+    let noise = |size, layers| Field {
+        kind: FieldKind::CurlNoise { size, speed: 0.0 },
+        layers,
+        ..Field::default()
+    };
+    assert_eq!(effect.fields, [noise(1.0, Layers::ALL), noise(2.0, Layers(8))]);
+    assert_eq!(effect.colliders[0], Collider::default());
+    assert_eq!(
+        [effect.colliders[1].shape, effect.colliders[2].shape],
+        [
+            Solid::Box { size: Vec3::splat(2.0), rotation: Vec3::ZERO },
+            Solid::Capsule { radius: 1.0, length: 1.0, axis: Vec3::Y }
+        ]
+    );
+    assert_says(
+        &Folder::new().load("a.toml", "version = 1\n[[emitter]]\nlayers = [32]\nshape = 'box'"),
+        &[(3, "from 0 to 31"), (4, "needs settings")],
     );
 }
 

@@ -33,6 +33,17 @@ fn each_fault_of_an_emitter_is_found_once() {
         ("affectors.colour_gradient = []", "affectors.colour_gradient"),
         ("affectors.scale.curve = [[0, 1], [1.5, 1]]", "affectors.scale.curve[1]"),
         ("affectors.colour_image = 'a.png'", "affectors.colour_image"),
+        ("quota = 0", "quota"),
+        ("colour = { start = [-1, 0, 0], end = [2, 0, 0] }", "colour"),
+        ("affectors.colour_to = [-1, 0, 0]", "affectors.colour_to"),
+        ("affectors.approach.rate = -1", "affectors.approach.rate"),
+        ("affectors.orbit = { radius = 1, end_radius = nan }", "affectors.orbit.end_radius"),
+        ("affectors.radial_acceleration = [2, 1]", "affectors.radial_acceleration"),
+        ("affectors.tangential_acceleration = inf", "affectors.tangential_acceleration"),
+        ("affectors.random_velocity.share = 2", "affectors.random_velocity.share"),
+        ("affectors.speed_limit = 0", "affectors.speed_limit"),
+        ("affectors.rotation.end = nan", "affectors.rotation.end"),
+        ("affectors.scale.to = [2, 1]", "affectors.scale.to"),
         ("look.soft = 0", "look.soft"),
         ("look.stretch = 1", "look.stretch"),
         ("look.near_fade = { hidden = 1, visible = 1 }", "look.near_fade.visible"),
@@ -88,4 +99,74 @@ fn sizes_of_images_and_lists_are_limited() {
             "`emitter[2].affectors.colour_image` is 0 × 0 texels; use an image whose sides are 1 to 4096",
         ]
     );
+}
+
+#[test]
+fn draws_that_are_clamped_may_have_ends_out_of_bounds() {
+    let keys =
+        "size_factor = [-1, 2]\ncolour = { start = [-1, 0, 0], end = [2, 0, 0], clamp = true }";
+    assert!(faults("", keys).is_empty());
+}
+
+#[test]
+fn a_step_is_a_whole_number_of_ticks() {
+    assert!(faults("step_rate = 144", "").is_empty());
+    assert_eq!(faults("step_rate = 0", ""), ["step_rate"]);
+    assert_eq!(Effect { step_rate: 70, ..Effect::default() }.validate()[0].remedy, "use 72");
+}
+
+#[test]
+fn each_fault_of_a_field_or_collider_is_found_once() {
+    for (table, keys, path) in [
+        ("field", "axis = [0, 0, 0]", ".axis"),
+        ("field", "strength = nan", ".strength"),
+        ("field", "range = 0", ".range"),
+        ("field", "range = 1\nfalloff = -1", ".falloff"),
+        ("field", "falloff = 2", ".falloff"),
+        ("field", "length = 2", ".length"),
+        ("field", "kind.curl_noise.size = 0", ".kind.curl_noise.size"),
+        ("field", "layers = [1]", ""),
+        ("collider", "layers = []", ""),
+        ("collider", "bounce = -1", ".bounce"),
+        ("collider", "dampen = 2", ".dampen"),
+        ("collider", "shape.plane.normal = [0, 0, 0]", ".shape.plane.normal"),
+        ("collider", "shape.sphere.radius = 0", ".shape.sphere.radius"),
+        ("collider", "shape.box.size = -1", ".shape.box.size"),
+        ("collider", "shape.capsule.length = -1", ".shape.capsule.length"),
+    ] {
+        assert_eq!(faults("", &format!("[[{table}]]\n{keys}")), [format!("{table}[0]{path}")]);
+    }
+    assert_eq!(faults("", &"[[field]]\n[[collider]]\n".repeat(129)), ["collider"]);
+    assert_eq!(Field::default().validate(), []);
+    let problems = Collider { friction: -1.0, ..Collider::default() }.validate();
+    assert_eq!(problems[0].to_string(), "`friction` is -1.0; use 0 or more");
+}
+
+#[test]
+fn a_carried_emitter_has_one_carrier_and_bounded_births() {
+    let pair = |carrier: &str, carried: &str| {
+        let keys = format!("name = 'a'\n{carrier}\n[[emitter]]\ncarried_by = 'a'\n{carried}");
+        faults("space = 'local'", &keys)
+    };
+    assert!(pair("", "inherit_velocity = 1").is_empty());
+    assert_eq!(faults("", "carried_by = 'a'"), ["emitter[0].carried_by"]);
+    assert_eq!(pair("[[emitter]]\nname = 'a'", ""), ["emitter[2].carried_by"]);
+    assert_eq!(
+        pair("carried_by = 'b'", "name = 'b'"),
+        ["emitter[0].carried_by", "emitter[1].carried_by"]
+    );
+    assert_eq!(pair("", "quota = 1"), ["emitter[1].quota"]);
+    assert_eq!(pair("", "rate_over_distance = 1"), ["emitter[1].rate_over_distance"]);
+    assert_eq!(pair("lifetime = 4000", ""), ["emitter[0].lifetime"]);
+    assert_eq!(pair("lifetime = 100", "rate = 1000"), ["emitter[1]"]);
+    assert_eq!(pair("", "rate = 10_000"), ["emitter[0]"]);
+    assert_eq!(pair("rate = 1e6", "rate = 1000"), ["emitter[0]"]);
+    assert!(pair("rate = 1e6\nquota = 100", "rate = 1000").is_empty());
+
+    let chain = |length: usize| {
+        let link = |n| format!("[[emitter]]\nname = '{n}'\ncarried_by = '{}'\nrate = 0.5\n", n - 1);
+        faults("", &format!("name = '0'\n{}", (1..length).map(link).collect::<String>()))
+    };
+    assert!(chain(8).is_empty());
+    assert_eq!(chain(9), ["emitter[8].carried_by"]);
 }

@@ -1,9 +1,11 @@
 //! The short ways of writing values in a file, where serde's derived ones would be clumsy.
 
 mod colour;
+mod layers;
 mod look;
 mod numbers;
 pub(super) mod omit;
+pub(super) mod unset;
 
 pub(super) use look::{FlipbookTable, blend};
 pub(super) use numbers::{optional_size, size, size_keys};

@@ -2,11 +2,23 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::effect::{Colour, ColourRange, Effect, Emitter, Layers, Look, Range, Texture};
+use crate::effect::{Collider, Colour, ColourRange, Effect, Emitter, Layers, Look, Range, Texture};
 
 /// For a field whose default is that of its type.
 pub(crate) fn default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+pub(crate) fn one(value: &f32) -> bool {
+    *value == 1.0
+}
+
+pub(crate) fn up(value: &Vec3) -> bool {
+    *value == Vec3::Y
+}
+
+pub(crate) fn all_layers(value: &Layers) -> bool {
+    *value == Layers::ALL
 }
 
 /// For the others: a function named after the field, which asks the field's owner.
@@ -19,11 +31,13 @@ macro_rules! owners_default {
 }
 
 owners_default! {
+    Collider.bounce: f32,
+    Collider.friction: f32,
     Effect.size: Vec2,
     Effect.step_rate: u32,
-    Emitter.layers: Layers,
     Effect.common_direction: Vec3,
     Effect.common_up: Vec3,
+    Emitter.layers: Layers,
     Emitter.direction: Vec3,
     Emitter.speed: Range,
     Emitter.lifetime: Range,

@@ -1,31 +1,81 @@
 //! Checks an emitter's affectors.
 
-use super::check::{ANY, Check, NOT_NEGATIVE, SECONDS};
+use super::check::{ANY, Check, NOT_NEGATIVE, SECONDS, SHARE};
 use crate::effect::{Affectors, Scale};
 
 pub(super) fn affectors(check: &mut Check, affectors: &Affectors) {
+    closed_form_motion(check, affectors);
+    stepped_motion(check, affectors);
+    outline(check, affectors);
+    colour(check, affectors);
+}
+
+fn closed_form_motion(check: &mut Check, affectors: &Affectors) {
     if let Some(force) = affectors.force {
         check.at("force").numbers(force.as_ref(), ANY);
     }
     if let Some(drag) = affectors.drag {
         check.at("drag").number(drag, NOT_NEGATIVE);
     }
+    if let Some(approach) = affectors.approach {
+        check.at("approach").at("velocity").numbers(approach.velocity.as_ref(), ANY);
+        check.at("approach").at("rate").number(approach.rate, NOT_NEGATIVE);
+    }
+    if let Some(orbit) = affectors.orbit {
+        let mut check = check.at("orbit");
+        check.at("start").range(orbit.start, ANY);
+        check.at("speed").range(orbit.speed, ANY);
+        check.at("radius").range(orbit.radius, ANY);
+        if let Some(radius) = orbit.end_radius {
+            check.at("end_radius").range(radius, ANY);
+        }
+    }
+}
+
+fn stepped_motion(check: &mut Check, affectors: &Affectors) {
+    if let Some(radial) = affectors.radial_acceleration {
+        check.at("radial_acceleration").range(radial, ANY);
+    }
+    if let Some(tangential) = affectors.tangential_acceleration {
+        check.at("tangential_acceleration").range(tangential, ANY);
+    }
+    if let Some(random) = affectors.random_velocity {
+        check.at("random_velocity").at("strength").number(random.strength, NOT_NEGATIVE);
+        check.at("random_velocity").at("share").number(random.share, SHARE);
+    }
+    if let Some(limit) = affectors.speed_limit {
+        check.at("speed_limit").above_zero(limit, NOT_NEGATIVE);
+    }
+}
+
+fn outline(check: &mut Check, affectors: &Affectors) {
     if let Some(rotation) = affectors.rotation {
         check.at("rotation").at("start").range(rotation.start, ANY);
         check.at("rotation").at("speed").range(rotation.speed, ANY);
+        if let Some(end) = rotation.end {
+            check.at("rotation").at("end").range(end, ANY);
+        }
     }
     match &affectors.scale {
         None => {}
         Some(Scale::Rate(rate)) => {
             check.at("scale").at("rate").numbers(rate.as_ref(), ANY);
         }
-        Some(Scale::To(_)) => {}
+        Some(Scale::To(factor)) => {
+            check.at("scale").at("to").range(*factor, ANY);
+        }
         Some(Scale::Curve(keys)) => {
             check
                 .at("scale")
                 .at("curve")
                 .keys(keys, |key, factors| key.numbers(factors.as_ref(), ANY));
         }
+    }
+}
+
+fn colour(check: &mut Check, affectors: &Affectors) {
+    if let Some(range) = affectors.colour_to {
+        check.at("colour_to").colour_range(range);
     }
     if let Some(keys) = &affectors.colour_gradient {
         check.at("colour_gradient").keys(keys, |key, colour| key.colour(colour));

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 
 use crate::effect::limits::{MAX_IMAGE_SIDE, MAX_KEYS, MAX_MAGNITUDE, MAX_SECONDS};
-use crate::effect::{Colour, Image, Key, KeyPath, Problem, Range, Step};
+use crate::effect::{Colour, ColourRange, Image, Key, KeyPath, Problem, Range, Step};
 
 pub(super) type Bounds = RangeInclusive<f32>;
 
@@ -21,9 +21,12 @@ pub(super) struct Check<'a> {
     problems: &'a mut Vec<Problem>,
 }
 
-impl<'a> Check<'a> {
-    pub(super) fn new(problems: &'a mut Vec<Problem>) -> Self {
-        Self { path: KeyPath::default(), problems }
+impl Check<'_> {
+    /// The problems that `checks` finds.
+    pub(super) fn run(checks: impl FnOnce(&mut Check)) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        checks(&mut Check { path: KeyPath::default(), problems: &mut problems });
+        problems
     }
 
     pub(super) fn at(&mut self, step: impl Into<Step>) -> Check<'_> {
@@ -99,6 +102,19 @@ impl<'a> Check<'a> {
         match colour {
             Colour::Numbers(numbers) => self.numbers(numbers.as_ref(), NOT_NEGATIVE),
             Colour::Srgb(_) => true,
+        }
+    }
+
+    pub(super) fn colour_range(&mut self, range: ColourRange) -> bool {
+        [range.start, range.end].into_iter().all(|end| match end {
+            Colour::Numbers(numbers) if range.clamp => self.numbers(numbers.as_ref(), ANY),
+            _ => self.colour(end),
+        })
+    }
+
+    pub(super) fn quota(&mut self, quota: Option<u32>) {
+        if quota == Some(0) {
+            self.fail("is 0, so nothing is born", "raise it, or leave it out for no limit");
         }
     }
 

@@ -14,6 +14,7 @@ pub(super) fn timing(check: &mut Check, emitter: &Emitter) -> bool {
         sound &= check.at("rate").number(rate, MIN_RATE..=MAX_RATE);
     }
     check.at("rate_over_distance").number(emitter.rate_over_distance, NOT_NEGATIVE);
+    check.at("quota").quota(emitter.quota);
     check.at("delay").range(emitter.delay, SECONDS);
     bursts(&mut check.at("bursts"), emitter);
     sound & loops(check, emitter)
@@ -88,16 +89,15 @@ pub(super) fn birth(check: &mut Check, emitter: &Emitter, effect: &Effect) {
     if inherit.number(emitter.inherit_velocity, ANY)
         && emitter.inherit_velocity != 0.0
         && effect.space == Space::Local
+        && emitter.carried_by.is_none()
     {
         inherit.idle("in local space", "set `space = \"world\"`");
     }
-    if check.at("colour").colour(emitter.colour.start) {
-        check.at("colour").colour(emitter.colour.end);
-    }
+    check.at("colour").colour_range(emitter.colour);
     if let Some(size) = emitter.size {
         check.at("size").numbers(size.as_ref(), NOT_NEGATIVE);
     }
-    check.at("size_factor").range(emitter.size_factor, NOT_NEGATIVE);
+    check.at("size_factor").range(emitter.size_factor, ANY);
 }
 
 fn shape(check: &mut Check, shape: Shape) {

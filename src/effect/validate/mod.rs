@@ -1,42 +1,58 @@
 //! Finds everything that would stop an effect from playing as written.
 
 mod affectors;
+mod bodies;
+mod carried;
 mod check;
 mod emitter;
 mod look;
+mod room;
 
-use super::limits::{MAX_EMITTERS, MAX_PARTICLES};
+use super::limits::{MAX_EMITTERS, STEP_RATES};
 use super::{Billboard, Effect, Emitter, Problem};
+use crate::layout::TICKS_PER_SECOND;
 use check::{Check, NOT_NEGATIVE};
 
 impl Effect {
     /// Every problem of the effect. One that has none can be baked and played.
     pub fn validate(&self) -> Vec<Problem> {
-        let mut problems = Vec::new();
-        let check = &mut Check::new(&mut problems);
-        check.at("size").numbers(self.size.as_ref(), NOT_NEGATIVE);
-        if self.quota == Some(0) {
-            check
-                .at("quota")
-                .fail("is 0, so nothing is born", "raise it, or leave it out for no limit");
-        }
-        common_axes(check, self);
+        Check::run(|check| {
+            check.at("size").numbers(self.size.as_ref(), NOT_NEGATIVE);
+            check.at("quota").quota(self.quota);
+            common_axes(check, self);
+            step_rate(&mut check.at("step_rate"), self.step_rate);
+            emitters(&mut check.at("emitter"), self);
+            bodies::bodies(check, self);
+        })
+    }
+}
 
-        let check = &mut check.at("emitter");
-        check.length(self.emitters.len(), MAX_EMITTERS);
-        let mut peak = 0.0;
-        for (index, emitter) in self.emitters.iter().enumerate() {
-            let check = &mut check.at(index);
-            if emitter::timing(check, emitter) {
-                let before = peak;
-                peak += peak_particles(emitter);
-                room(check, self, before, peak);
-            }
-            emitter::birth(check, emitter, self);
-            affectors::affectors(&mut check.at("affectors"), &emitter.affectors);
-            look::look(&mut check.at("look"), &emitter.look);
-        }
-        problems
+fn emitters(check: &mut Check, effect: &Effect) {
+    check.length(effect.emitters.len(), MAX_EMITTERS);
+    // Finding carriers takes time with the square of the number of emitters.
+    let few = effect.emitters.len() <= MAX_EMITTERS;
+    let mut countable = few;
+    for (index, emitter) in effect.emitters.iter().enumerate() {
+        let check = &mut check.at(index);
+        countable &= emitter::timing(check, emitter);
+        countable &= few && carried::lineage(check, emitter, effect);
+        emitter::birth(check, emitter, effect);
+        affectors::affectors(&mut check.at("affectors"), &emitter.affectors);
+        look::look(&mut check.at("look"), &emitter.look);
+    }
+    if countable {
+        room::room(check, effect);
+    }
+}
+
+fn step_rate(check: &mut Check, rate: u32) {
+    let fits = |rate: &u32| TICKS_PER_SECOND.is_multiple_of(*rate);
+    if check.count(rate, STEP_RATES) && !fits(&rate) {
+        let nearest = STEP_RATES.filter(fits).min_by_key(|other| other.abs_diff(rate));
+        check.fail(
+            format!("is {rate}, which does not divide the {TICKS_PER_SECOND} ticks of a second"),
+            format!("use {}", nearest.unwrap_or(*STEP_RATES.end())),
+        );
     }
 }
 
@@ -54,30 +70,4 @@ fn common_axes(check: &mut Check, effect: &Effect) {
             "point `common_up` across it",
         );
     }
-}
-
-/// Blames the emitter that takes the effect's peak from `before` to over the limit.
-fn room(check: &mut Check, effect: &Effect, before: f64, peak: f64) {
-    let limit = MAX_PARTICLES as f64;
-    let quota = effect.quota.map_or(f64::INFINITY, f64::from);
-    if before <= limit && peak.min(quota) > limit {
-        check.fail(
-            format!("brings the effect to {peak:.0} particles at once"),
-            format!("lower its rate or lifetime, or set a `quota`, to stay within {MAX_PARTICLES}"),
-        );
-    }
-}
-
-/// The most particles that an emitter at rest can have alive.
-fn peak_particles(emitter: &Emitter) -> f64 {
-    let life = f64::from(emitter.lifetime.max);
-    let (on_time, loops) = match emitter.duration {
-        None => (life, 1.0),
-        Some(on) if emitter.looping => {
-            (life, (life / f64::from(on.min + emitter.loop_delay.min)).ceil())
-        }
-        Some(on) => (life.min(f64::from(on.max)), 1.0),
-    };
-    let in_bursts: f64 = emitter.bursts.iter().map(|burst| f64::from(burst.count)).sum();
-    f64::from(emitter.births_per_second()) * on_time + in_bursts * loops
 }

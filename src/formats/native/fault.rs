@@ -87,12 +87,6 @@ impl de::Error for Fault {
 
     fn invalid_type(found: Unexpected, expected: &dyn Expected) -> Self {
         let found = match found {
-            Unexpected::UnitVariant => {
-                return Self::new(
-                    "needs settings as well as a name",
-                    "write it as `{ name = settings }`",
-                );
-            }
             Unexpected::Seq => "a list".to_owned(),
             Unexpected::Map => "a table".to_owned(),
             Unexpected::Str(text) => format!("the text {text:?}"),

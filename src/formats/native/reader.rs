@@ -5,8 +5,8 @@
 
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{
-    DeserializeSeed, Deserializer, Error, IntoDeserializer, MapAccess, SeqAccess, Unexpected,
-    Visitor,
+    DeserializeSeed, Deserializer, EnumAccess, Error, IntoDeserializer, MapAccess, SeqAccess,
+    Unexpected, VariantAccess, Visitor,
 };
 use toml::de::{DeTable, DeValue};
 
@@ -84,7 +84,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         visitor: V,
     ) -> Result<V::Value, Fault> {
         match self.0 {
-            DeValue::String(word) => visitor.visit_enum(british(word).into_deserializer()),
+            DeValue::String(word) => visitor.visit_enum(BareName(word)),
             DeValue::Table(table) if table.len() == 1 => {
                 visitor.visit_enum(MapAccessDeserializer::new(Entries::of(table)))
             }
@@ -98,6 +98,42 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     serde::forward_to_deserialize_any! {
         bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf unit unit_struct
         newtype_struct tuple tuple_struct identifier ignored_any
+    }
+}
+
+/// A choice with no settings, which does for one whose settings all have defaults.
+struct BareName<'a>(&'a str);
+
+fn needs_settings() -> Fault {
+    Fault::new("needs settings as well as a name", "write it as `{ name = settings }`")
+}
+
+impl<'de> EnumAccess<'de> for BareName<'_> {
+    type Error = Fault;
+    type Variant = Self;
+
+    fn variant_seed<V: DeserializeSeed<'de>>(self, seed: V) -> Result<(V::Value, Self), Fault> {
+        seed.deserialize(british(self.0).into_deserializer()).map(|name| (name, self))
+    }
+}
+
+impl<'de> VariantAccess<'de> for BareName<'_> {
+    type Error = Fault;
+
+    fn unit_variant(self) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn newtype_variant_seed<T: DeserializeSeed<'de>>(self, _: T) -> Result<T::Value, Fault> {
+        Err(needs_settings())
+    }
+
+    fn tuple_variant<V: Visitor<'de>>(self, _: usize, _: V) -> Result<V::Value, Fault> {
+        Err(needs_settings())
+    }
+
+    fn struct_variant<V: Visitor<'de>>(self, _: &[&str], visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_map(Entries(Vec::new())).map_err(|_| needs_settings())
     }
 }
 

@@ -1,0 +1,15 @@
+//! The values of an enum's settings when a file leaves them out.
+
+use glam::Vec3;
+
+pub(crate) fn one() -> f32 {
+    1.0
+}
+
+pub(crate) fn ones() -> Vec3 {
+    Vec3::ONE
+}
+
+pub(crate) fn up() -> Vec3 {
+    Vec3::Y
+}

@@ -1,0 +1,82 @@
+//! Checks how many particles an effect needs room for.
+
+use super::check::Check;
+use crate::effect::limits::{MAX_CARRIED_BIRTHS, MAX_DESCENDANTS, MAX_PARTICLES};
+use crate::effect::{Effect, Emitter};
+
+/// Every emitter's timing and lineage must be sound.
+pub(super) fn room(check: &mut Check, effect: &Effect) {
+    let (mut counted, mut carried, mut peak) = (0.0, 0.0, 0.0);
+    for (index, emitter) in effect.emitters.iter().enumerate() {
+        let check = &mut check.at(index);
+        if let Some(carrier) = effect.carrier(emitter) {
+            let births = births_within(emitter, time_carried(emitter, carrier)).round();
+            if births > MAX_CARRIED_BIRTHS as f64 {
+                check.fail(
+                    format!("gives birth {births} times in one carrier's life"),
+                    format!("lower its rate, or that life, to stay within {MAX_CARRIED_BIRTHS}"),
+                );
+            }
+            continue;
+        }
+        let each = descendants(emitter, effect).round();
+        if each > MAX_DESCENDANTS as f64 {
+            check.fail(
+                format!("has particles that each carry {each} others at once"),
+                format!("lower the carried rates or lifetimes to stay within {MAX_DESCENDANTS}"),
+            );
+            continue;
+        }
+        let life = f64::from(emitter.lifetime.max);
+        let quota = limit(emitter.quota).min(limit(effect.quota));
+        let span = span(emitter, effect);
+        counted += births_within(emitter, life).min(quota);
+        carried += births_within(emitter, span).min(quota * span / life) * each;
+        let before = std::mem::replace(&mut peak, counted.min(limit(effect.quota)) + carried);
+        if before <= MAX_PARTICLES as f64 && peak > MAX_PARTICLES as f64 {
+            check.fail(
+                format!("brings the effect to {peak:.0} particles at once"),
+                format!(
+                    "lower its rate or lifetime, or set a `quota`, to stay within {MAX_PARTICLES}"
+                ),
+            );
+        }
+    }
+}
+
+fn limit(quota: Option<u32>) -> f64 {
+    quota.map_or(f64::INFINITY, f64::from)
+}
+
+/// The longest that a carried emitter can be at work.
+fn time_carried(emitter: &Emitter, carrier: &Emitter) -> f64 {
+    f64::from(carrier.lifetime.max - emitter.delay.min).max(0.0)
+}
+
+/// Seconds from a particle's birth until the last that descends from it has died.
+fn span(emitter: &Emitter, effect: &Effect) -> f64 {
+    let after = effect.carried(emitter).map(|child| span(child, effect)).fold(0.0, f64::max);
+    f64::from(emitter.lifetime.max) + after
+}
+
+/// The room that one particle's descendants need. A dead one holds its place while its own live.
+fn descendants(emitter: &Emitter, effect: &Effect) -> f64 {
+    let of_child = |child| {
+        let window = span(child, effect).min(time_carried(child, emitter));
+        births_within(child, window) * (1.0 + descendants(child, effect))
+    };
+    effect.carried(emitter).map(of_child).sum()
+}
+
+/// The most births that an emitter at rest can give within `seconds`.
+fn births_within(emitter: &Emitter, seconds: f64) -> f64 {
+    let loops = match emitter.duration {
+        Some(on) if emitter.looping => {
+            (seconds / f64::from(on.min + emitter.loop_delay.min)).ceil()
+        }
+        _ => 1.0,
+    };
+    let on_time = emitter.duration.map_or(seconds, |on| seconds.min(loops * f64::from(on.max)));
+    let in_bursts: f64 = emitter.bursts.iter().map(|burst| f64::from(burst.count)).sum();
+    f64::from(emitter.births_per_second()) * on_time + in_bursts * loops
+}
