@@ -1,6 +1,6 @@
 //! Finds a camera that shows an effect whole.
 
-use motes::effect::{Blend, BlendFactor, Emitter, Look, Origin};
+use motes::effect::{Blend, BlendFactor, Emitter, Origin, Shape};
 use motes::glam::{DVec3, UVec2};
 use motes::standalone::{Headless, Orbit};
 use motes::{Effect, Particle, Placement};
@@ -15,7 +15,9 @@ const HORIZON: f64 = 10.0;
 const STRAYS: f64 = 0.01;
 /// A particle that is fainter than this does not count.
 const FAINT: f32 = 0.02;
-const MARGIN: f64 = 1.1;
+/// A box that is wider than this many of its sprites is taken for a cloud.
+const WEATHER_WIDTH: f32 = 20.0;
+const MARGIN: f64 = 1.15;
 const PITCH: f64 = 15_f64.to_radians();
 
 /// The room that a sprite takes.
@@ -42,7 +44,7 @@ impl Extent {
             host.motes().instance(instance)?.seek(moment)?;
             for particle in host.census(PARTICLES_PER_MOMENT)?.particles {
                 let emitter = particle.emitter as usize;
-                by_emitter[emitter].extend(Ball::around(&particle, &effect.emitters[emitter].look));
+                by_emitter[emitter].extend(Ball::around(&particle, &effect.emitters[emitter]));
             }
         }
         host.motes().remove_effect(loaded)?;
@@ -52,16 +54,24 @@ impl Extent {
     /// A camera for a picture of `size`. It aims at the Y axis, so a mirror about the origin flips
     /// the picture exactly.
     pub(crate) fn fit(&self, size: UVec2) -> Orbit {
-        let top = self.greatest(|ball| ball.centre.y + ball.radius).unwrap_or_default();
-        let bottom = -self.greatest(|ball| ball.radius - ball.centre.y).unwrap_or_default();
-        let unit = Orbit {
-            target: DVec3::Y * top.midpoint(bottom),
+        let pitch = if self.planar { 0.0 } else { PITCH };
+        let mut unit = Orbit {
+            target: DVec3::ZERO,
             distance: 1.0,
             yaw: 0.0,
-            pitch: if self.planar { 0.0 } else { PITCH },
+            pitch,
             orthographic: self.planar,
         };
         let (to_view, aspect) = (unit.rotation().inverse(), f64::from(size.x) / f64::from(size.y));
+        // How far up or down the effect reaches. What is nearer to the eye needs more room.
+        let reach = |way: f64| {
+            let of_ball = |ball: &Ball| {
+                let seen = to_view * ball.centre;
+                way * seen.y + ball.radius + seen.z * unit.half_height()
+            };
+            self.greatest(of_ball).unwrap_or_default()
+        };
+        unit.target.y = (reach(1.0) - reach(-1.0)) / 2.0 / pitch.cos();
         let needed = self.greatest(|ball| {
             let seen = to_view * (ball.centre - unit.target);
             let reach = seen.abs() + ball.radius;
@@ -83,8 +93,9 @@ impl Extent {
 }
 
 impl Ball {
-    /// `None` if the particle cannot be seen.
-    fn around(particle: &Particle, look: &Look) -> Option<Self> {
+    /// `None` if the particle is not worth showing.
+    fn around(particle: &Particle, emitter: &Emitter) -> Option<Self> {
+        let look = &emitter.look;
         let strength = match look.blend {
             _ if look.ignore_colour => 1.0,
             Blend::Factors { source: BlendFactor::One, destination: BlendFactor::One } => {
@@ -96,9 +107,19 @@ impl Ball {
         let side = (particle.size * look.axis_scale).abs().max_element()
             + look.stretch * particle.velocity.length();
         let radius = f64::from(if look.origin == Origin::Centre { side / 2.0 } else { side });
-        let counts = strength >= FAINT && (particle.position + radius).is_finite();
+        let counts = strength >= FAINT
+            && (particle.position + radius).is_finite()
+            && !is_fallen_weather(particle, emitter);
         counts.then_some(Self { centre: particle.position, radius })
     }
+}
+
+/// Rain and snow fall from a wide box, and are made to be seen from within. Framing their whole
+/// fall would shrink them to nothing.
+fn is_fallen_weather(particle: &Particle, emitter: &Emitter) -> bool {
+    let Shape::Box { size } = emitter.shape else { return false };
+    let (width, fallen) = (size.max_element(), emitter.position.y - particle.position.y as f32);
+    width > WEATHER_WIDTH * particle.size.x.abs() && fallen > size.y.midpoint(width)
 }
 
 /// Times to look at: spread over the whole effect, and for each emitter one that cannot miss it.
