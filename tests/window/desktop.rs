@@ -1,0 +1,131 @@
+//! The viewer on an X server of its own.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use image::RgbImage;
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, ImageFormat, Window};
+use x11rb::rust_connection::RustConnection;
+
+/// Only a failure waits this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A process that a failed test does not leave behind.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+pub(crate) struct Desktop {
+    viewer: Process,
+    window: Window,
+    x11: RustConnection,
+    display: String,
+    _server: Process,
+}
+
+impl Desktop {
+    /// Starts `viewer`, and waits until its window has drawn and has the keyboard.
+    pub(crate) fn open(mut viewer: Command) -> Self {
+        // The server picks a free display, and prints its number when it is ready.
+        let server = Command::new("Xvfb")
+            .args("-displayfd 1 -screen 0 1280x800x24 -nolisten tcp -noreset".split(' '))
+            .stdout(Stdio::piped())
+            .spawn();
+        let mut server = Process(server.expect("Xvfb should be installed"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next();
+        let display = format!(":{}", number.expect("Xvfb should start").unwrap());
+        let (x11, _) = RustConnection::connect(Some(&display)).unwrap();
+        let viewer = viewer.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").spawn();
+        let viewer = Process(viewer.unwrap());
+
+        let root = x11.setup().roots[0].root;
+        let mut desktop = Self { viewer, window: root, x11, display, _server: server };
+        desktop.window = desktop.wait_for("the window", |desktop| {
+            let windows = desktop.x11.query_tree(root).unwrap().reply().unwrap().children;
+            windows.into_iter().find(|&window| desktop.title_of(window).ends_with(" - Motes"))
+        });
+        desktop.xdotool("windowfocus --sync WINDOW");
+        desktop
+    }
+
+    /// Runs the words of `line`, with the viewer's window in place of `WINDOW`.
+    pub(crate) fn xdotool(&self, line: &str) {
+        let line = line.replace("WINDOW", &self.window.to_string());
+        let status =
+            Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &self.display).status();
+        assert!(status.expect("xdotool should be installed").success(), "xdotool {line}");
+    }
+
+    fn title_of(&self, window: Window) -> String {
+        let name = self.x11.get_property(false, window, AtomEnum::WM_NAME, AtomEnum::ANY, 0, 256);
+        let bytes = name.unwrap().reply().map(|name| name.value).unwrap_or_default();
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    fn screenshot(&self) -> RgbImage {
+        let area = self.x11.get_geometry(self.window).unwrap().reply().unwrap();
+        let image = self.x11.get_image(
+            ImageFormat::Z_PIXMAP,
+            self.window,
+            0,
+            0,
+            area.width,
+            area.height,
+            !0,
+        );
+        let bgrx = image.unwrap().reply().unwrap().data;
+        let rgb = bgrx.chunks_exact(4).flat_map(|pixel| [pixel[2], pixel[1], pixel[0]]).collect();
+        RgbImage::from_raw(area.width.into(), area.height.into(), rgb).unwrap()
+    }
+
+    #[track_caller]
+    fn wait_for<T>(&mut self, what: &str, found: impl Fn(&Self) -> Option<T>) -> T {
+        let patient = poll(|| {
+            assert_eq!(self.viewer.0.try_wait().unwrap(), None, "the viewer ended before {what}");
+            found(self)
+        });
+        patient.unwrap_or_else(|| {
+            panic!("never saw {what}; the title is {}", self.title_of(self.window))
+        })
+    }
+
+    #[track_caller]
+    pub(crate) fn wait_for_title(&mut self, state: &str) {
+        let title = format!("{state} - Motes");
+        self.wait_for(&title, |desktop| (desktop.title_of(desktop.window) == title).then_some(()));
+    }
+
+    #[track_caller]
+    pub(crate) fn wait_for_picture(
+        &mut self,
+        what: &str,
+        is_it: impl Fn(&RgbImage) -> bool,
+    ) -> RgbImage {
+        self.wait_for(what, |desktop| Some(desktop.screenshot()).filter(&is_it))
+    }
+
+    /// Presses Escape, and requires a clean exit, which any validation message spoils.
+    pub(crate) fn quit(mut self) {
+        self.xdotool("key Escape");
+        let status = poll(|| self.viewer.0.try_wait().unwrap());
+        assert_eq!(status.expect("the viewer should end").code(), Some(0));
+    }
+}
+
+fn poll<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
+    let start = Instant::now();
+    while start.elapsed() < PATIENCE {
+        if let Some(found) = attempt() {
+            return Some(found);
+        }
+        std::thread::sleep(Duration::from_millis(30));
+    }
+    None
+}
