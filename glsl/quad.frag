@@ -24,6 +24,7 @@ void main() {
 
     float fade = ANY_FADE ? fade_of(look, view_position, camera_index, gl_FragCoord.xy) : 1.0;
     Fragment fragment = shade(look, colour, texel, fade);
+    if (ANY_SPECIAL_SHADING && fragment.blank) discard;
     if (ANY_ALPHA_TEST && fragment.alpha <= look.alpha_test) discard;
     target = fragment.value;
 }

@@ -54,3 +54,4 @@ const uint LOOK_ONE_SIDED = 4u;
 const uint LOOK_BLENDS_FRAMES = 8u;
 const uint LOOK_NEAREST = 16u;
 const uint LOOK_GAMMA = 32u;
+const uint LOOK_KEEPS_SHAPE = 64u;

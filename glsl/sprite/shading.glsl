@@ -3,6 +3,7 @@
 struct Fragment {
     vec4 value;     // for the blend state
     float alpha;    // for the alpha test
+    bool blank;     // it must leave the target alone, which no value might do exactly
 };
 
 vec3 to_target_space(Look look, vec3 c) {
@@ -23,10 +24,22 @@ Fragment shade_weighted(Look look, vec4 product, float fade) {
     // Added light is converted as it shows on black; paint is converted as it shows when opaque.
     bool adds = look.cover_weight == vec2(0.0);
     light = to_target_space(look, adds ? light * weight : light) * (adds ? 1.0 : weight);
-    return Fragment(vec4(light, cover), weights.y);
+    return Fragment(vec4(light, cover), weights.y, false);
+}
+
+// A built-in sprite has its shape in alpha. This keeps the shape under a blend that would not.
+void keep_shape(Look look, inout vec4 texel, inout float fade) {
+    if (look.shading == SHADE_PREMULTIPLIED) {
+        texel.rgb *= texel.a;
+        return;
+    }
+    fade *= texel.a;
+    // That blend darkens by the texel's transparency, which leaves a dark rim round the shape.
+    if (look.shading != SHADE_ADDITIVE_MULTIPLY) texel.a = 1.0;
 }
 
 Fragment shade(Look look, vec4 colour, vec4 texel, float fade) {
+    if (ANY_SHAPE_KEPT && has(look, LOOK_KEEPS_SHAPE)) keep_shape(look, texel, fade);
     vec4 product = colour * texel;
     if (!ANY_SPECIAL_SHADING || look.shading == SHADE_WEIGHTED) return shade_weighted(look, product, fade);
 
@@ -63,5 +76,6 @@ Fragment shade(Look look, vec4 colour, vec4 texel, float fade) {
     if (is_gamma(look) != TARGET_GAMMA) {
         value.rgb = (to_target_space(look, factor.x + factor.y * value.rgb) - factor.x) / factor.y;
     }
-    return Fragment(value, alpha);
+    // Bytes cannot hold the 0.5 that doubling leaves alone, and some factors leave nothing alone.
+    return Fragment(value, alpha, (look.shading == SHADE_MULTIPLY_DOUBLE ? alpha : fade) == 0.0);
 }

@@ -15,3 +15,4 @@ layout(constant_id = 40) const bool ANY_MIPMAPS = true;
 layout(constant_id = 41) const bool ANY_FADE = true;
 layout(constant_id = 42) const bool ANY_ALPHA_TEST = true;
 layout(constant_id = 43) const bool ANY_SPECIAL_SHADING = true;
+layout(constant_id = 44) const bool ANY_SHAPE_KEPT = true;

@@ -17,7 +17,27 @@ vec4 read_atlas(Look look, vec2 texel, float mip) {
 float mip_level(Look look, vec2 across, vec2 down) {
     across *= look.frame_texels;
     down *= look.frame_texels;
-    return min(0.5 * log2(max(max(dot(across, across), dot(down, down)), 1.0)), look.max_mip);
+    return clamp(0.5 * log2(max(max(dot(across, across), dot(down, down)), 1.0)), 0.0, look.max_mip);
+}
+
+// Each mipmap is read by itself, since each has its own margin inside the frame.
+vec4 read_mipmap(Look look, vec2 origin, vec2 texel, float level) {
+    // The centres of the outermost texels that lie wholly in the frame.
+    float side = float(1u << uint(level));
+    vec2 low = (ceil(origin / side - 1e-3) + 0.5) * side;
+    vec2 high = (floor((origin + look.frame_texels) / side + 1e-3) - 0.5) * side;
+    vec2 inside = min(max(texel, low), high);
+    vec4 value = read_atlas(look, inside, level);
+
+    if (ANY_ADDRESSED && look.address == ADDRESS_REPEAT && inside != texel) {
+        // At a seam the filter reaches round to the opposite edge.
+        vec2 opposite = low + high - inside;
+        vec2 share = min(abs(texel - inside) / side, 0.5);
+        vec4 near_row = mix(value, read_atlas(look, vec2(opposite.x, inside.y), level), share.x);
+        vec4 far_row = mix(read_atlas(look, vec2(inside.x, opposite.y), level), read_atlas(look, opposite, level), share.x);
+        value = mix(near_row, far_row, share.y);
+    }
+    return value;
 }
 
 vec4 read_frame(Look look, vec2 origin, vec2 uv, float mip) {
@@ -28,21 +48,10 @@ vec4 read_frame(Look look, vec2 origin, vec2 uv, float mip) {
     }
     vec2 texel = origin + uv * look.frame_texels;
     if (ANY_ADDRESSED && has(look, LOOK_NEAREST)) texel = floor(texel) + 0.5;
+    if (!ANY_MIPMAPS) return read_mipmap(look, origin, texel, 0.0);
 
-    // The centres of the outermost texels that lie wholly in the frame, in the coarser mipmap.
-    float side = ANY_MIPMAPS ? float(1u << uint(ceil(mip))) : 1.0;
-    vec2 low = (ceil(origin / side - 1e-3) + 0.5) * side;
-    vec2 high = (floor((origin + look.frame_texels) / side + 1e-3) - 0.5) * side;
-    vec2 inside = min(max(texel, low), high);
-    vec4 value = read_atlas(look, inside, mip);
-
-    if (ANY_ADDRESSED && look.address == ADDRESS_REPEAT && inside != texel) {
-        // At a seam the filter reaches round to the opposite edge.
-        vec2 opposite = low + high - inside;
-        vec2 share = min(abs(texel - inside) / side, 0.5);
-        vec4 near_row = mix(value, read_atlas(look, vec2(opposite.x, inside.y), mip), share.x);
-        vec4 far_row = mix(read_atlas(look, vec2(inside.x, opposite.y), mip), read_atlas(look, opposite, mip), share.x);
-        value = mix(near_row, far_row, share.y);
-    }
+    float finer = floor(mip);
+    vec4 value = read_mipmap(look, origin, texel, finer);
+    if (mip > finer) value = mix(value, read_mipmap(look, origin, texel, finer + 1.0), mip - finer);
     return value;
 }

@@ -88,6 +88,19 @@ impl Equation {
     }
 }
 
+/// Whether a texel with no alpha still changes the target.
+pub(super) fn shows_clear_texels(blend: Blend) -> bool {
+    use BlendFactor::*;
+    match blend {
+        Blend::Factors { source: SourceAlpha, destination: One | OneMinusSourceAlpha } => false,
+        Blend::Factors { .. }
+        | Blend::Premultiplied
+        | Blend::AdditiveMultiply
+        | Blend::Brighten => true,
+        _ => false,
+    }
+}
+
 fn light_weight(source: BlendFactor) -> Option<Vec2> {
     match source {
         BlendFactor::Zero => Some(NOTHING),

@@ -3,7 +3,8 @@
 use glam::{BVec2, UVec2, Vec2, Vec4};
 
 use super::Sheet;
-use super::blend::{BlendState, Equation};
+use super::blend::{BlendState, Equation, shows_clear_texels};
+use super::sheet::is_generated;
 use crate::effect::{
     Address, Billboard, Blend, ColourSpace, Effect, Emitter, Filter, Flipbook, Image, Look, Origin,
     Rotate,
@@ -72,6 +73,7 @@ fn needs(emitter: &Emitter, space: ColourSpace, record: &layout::Look) -> Switch
         | layout::ANY_FADE.when(record.soft > 0.0 || look.near_fade.is_some())
         | layout::ANY_ALPHA_TEST.when(look.alpha_test.is_some())
         | layout::ANY_SPECIAL_SHADING.when(record.shading != layout::SHADE_WEIGHTED)
+        | layout::ANY_SHAPE_KEPT.when(record.flags & layout::LOOK_KEEPS_SHAPE != 0)
 }
 
 fn flags(look: &Look, space: ColourSpace) -> u32 {
@@ -86,6 +88,7 @@ fn flags(look: &Look, space: ColourSpace) -> u32 {
         (layout::LOOK_BLENDS_FRAMES, blends_frames),
         (layout::LOOK_NEAREST, look.filter == Filter::Nearest),
         (layout::LOOK_GAMMA, space == ColourSpace::Gamma),
+        (layout::LOOK_KEEPS_SHAPE, is_generated(&look.texture) && shows_clear_texels(look.blend)),
     ]
     .into_iter()
     .filter_map(|(flag, on)| on.then_some(flag))

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::effect::{Blend, BlendFactor, ColourSpace, Flipbook, Image, Look, Sprite, Texture};
+use image::imageops::{self, FilterType};
+
+use crate::effect::{ColourSpace, Flipbook, Image, Look, NamedImage, Sprite, Texture};
 
 /// A texture, and the space that its mipmaps are averaged in.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,33 +17,27 @@ impl Sheet {
     /// The look's texture, and how it is cut up. A missing one is the default sprite, whole.
     pub(super) fn of(look: &Look, space: ColourSpace) -> (Self, Flipbook) {
         let (image, flipbook) = match &look.texture {
-            Texture::Builtin(sprite) => (generated(*sprite, look.blend, space), look.flipbook),
+            Texture::Builtin(sprite) => (sprite.image(), look.flipbook),
             Texture::Image(named) => match &named.pixels {
                 Some(pixels) => (pixels.clone(), look.flipbook),
-                None => (generated(Sprite::default(), look.blend, space), None),
+                None => (Sprite::default().image(), None),
             },
         };
-        (Self { space, image }, flipbook.unwrap_or_default())
+        let flipbook = flipbook.unwrap_or_default();
+        (Self { space, image: with_a_texel_for_each_frame(image, flipbook) }, flipbook)
     }
 }
 
-/// A generated sprite has its shape in alpha. A blend that ignores that would draw squares, so it
-/// gets the sprite multiplied by its alpha.
-fn generated(sprite: Sprite, blend: Blend, space: ColourSpace) -> Arc<Image> {
-    let ignores_alpha = match blend {
-        Blend::Premultiplied | Blend::AdditiveMultiply | Blend::Brighten => true,
-        Blend::Factors { source, .. } => source != BlendFactor::SourceAlpha,
-        _ => false,
-    };
-    let mut image = sprite.image();
-    if ignores_alpha {
-        for texel in Arc::make_mut(&mut image).pixels_mut() {
-            let alpha = f32::from(texel[3]) / 255.0;
-            for byte in &mut texel.0[..3] {
-                let light = space.decode(f32::from(*byte) / 255.0) * alpha;
-                *byte = (space.encode(light) * 255.0).round() as u8;
-            }
-        }
+/// Whether it is drawn with a built-in sprite.
+pub(super) fn is_generated(texture: &Texture) -> bool {
+    !matches!(texture, Texture::Image(NamedImage { pixels: Some(_), .. }))
+}
+
+/// A frame with no texel of its own would read the texture beside it in the atlas.
+fn with_a_texel_for_each_frame(image: Arc<Image>, flipbook: Flipbook) -> Arc<Image> {
+    let (width, height) = (image.width().max(flipbook.columns), image.height().max(flipbook.rows));
+    if (width, height) == image.dimensions() {
+        return image;
     }
-    image
+    Arc::new(imageops::resize(&*image, width, height, FilterType::Nearest))
 }

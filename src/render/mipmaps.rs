@@ -18,30 +18,60 @@ static TO_BYTE: LazyLock<Vec<u8>> = LazyLock::new(|| {
     (0..=STEPS).map(byte).collect()
 });
 
-/// The mipmaps below `image`, until a side has one texel. A texel is always the mean of exactly
-/// four, and an odd last row or column is dropped, so that texels keep their places in the atlas.
+/// The mipmaps below `image`, until a side has one texel. So that texels keep their places in the
+/// atlas, each is the mean of four, and the last of a row or column takes in what is left over.
 pub(super) fn mipmaps(image: &Image, space: ColourSpace) -> Vec<Image> {
-    std::iter::successors(halve(image, space), |larger| halve(larger, space)).collect()
+    let mut levels = Vec::new();
+    for level in 0..image.width().min(image.height()).ilog2() {
+        let [columns, rows] = [image.width(), image.height()].map(|side| sources(side, level));
+        let larger = levels.last().unwrap_or(image);
+        levels.push(Image::from_fn(columns.len() as u32, rows.len() as u32, |x, y| {
+            mean(larger, &columns[x as usize], &rows[y as usize], space)
+        }));
+    }
+    levels
 }
 
-fn halve(image: &Image, space: ColourSpace) -> Option<Image> {
-    let (width, height) = (image.width() / 2, image.height() / 2);
+/// A row or column of one mipmap, which goes into the next.
+struct Source {
+    place: u32,
+    /// How many rows or columns of the full-size texture it stands for.
+    weight: u32,
+}
+
+/// For each row or column of the mipmap after `level`, those of `level` that make it.
+fn sources(full_side: u32, level: u32) -> Vec<Vec<Source>> {
+    let side = full_side >> level;
+    let mut groups: Vec<_> = (0..side / 2).map(|_| Vec::new()).collect();
+    for place in 0..side {
+        let weight = if place == side - 1 { full_side - (place << level) } else { 1 << level };
+        groups[(place / 2).min(side / 2 - 1) as usize].push(Source { place, weight });
+    }
+    groups
+}
+
+fn mean(image: &Image, columns: &[Source], rows: &[Source], space: ColourSpace) -> image::Rgba<u8> {
     let (to_linear, to_byte) = (&*TO_LINEAR, &*TO_BYTE);
-    let texel = |x: u32, y: u32| {
-        let four = [(0, 0), (1, 0), (0, 1), (1, 1)]
-            .map(|(dx, dy)| image.get_pixel(2 * x + dx, 2 * y + dy).0);
-        image::Rgba(std::array::from_fn(|channel| {
-            if space == ColourSpace::Linear && channel < 3 {
-                to_byte[(four
-                    .iter()
-                    .map(|texel| to_linear[usize::from(texel[channel])])
-                    .sum::<u32>() as usize
-                    + 2)
-                    / 4]
-            } else {
-                ((four.iter().map(|texel| u32::from(texel[channel])).sum::<u32>() + 2) / 4) as u8
+    let encoded_channels = if space == ColourSpace::Linear { 3 } else { 0 };
+    let (mut sums, mut area) = ([0; 4], 0);
+    for row in rows {
+        for column in columns {
+            let weight = u64::from(row.weight * column.weight);
+            area += weight;
+            for (channel, byte) in
+                image.get_pixel(column.place, row.place).0.into_iter().enumerate()
+            {
+                let value = if channel < encoded_channels {
+                    to_linear[usize::from(byte)]
+                } else {
+                    byte.into()
+                };
+                sums[channel] += weight * u64::from(value);
             }
-        }))
-    };
-    (width > 0 && height > 0).then(|| Image::from_fn(width, height, texel))
+        }
+    }
+    image::Rgba(std::array::from_fn(|channel| {
+        let value = (sums[channel] + area / 2) / area;
+        if channel < encoded_channels { to_byte[value as usize] } else { value as u8 }
+    }))
 }
