@@ -1,0 +1,19 @@
+//! Checks pictures by their numbers, against equations that are worked out here.
+//!
+//! All drawing goes through [`studio`], so any rasteriser can be held to the same pictures. Set
+//! `MOTES_PICTURES` to a folder to keep each test's last picture there.
+
+mod expect;
+mod props;
+mod studio;
+
+mod atlas;
+mod billboards;
+mod blends;
+mod colour_spaces;
+mod fades;
+mod flipbooks;
+mod ogre_billboards;
+mod order;
+mod transform;
+mod view_scale;
