@@ -17,6 +17,11 @@ impl Range {
     pub const fn new(min: f32, max: f32) -> Self {
         Self { min, max }
     }
+
+    /// From the lower of two numbers to the higher.
+    pub const fn between(a: f32, b: f32) -> Self {
+        Self::new(a.min(b), a.max(b))
+    }
 }
 
 impl From<f32> for Range {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::diagnostic::{Diagnostic, Place};
-use super::files::{self, Folders};
+use super::files::Folders;
 use super::images;
 use crate::effect::limits::MAX_IMAGE_SIDE;
 use crate::effect::{Image, NamedImage};
@@ -34,14 +34,13 @@ impl Assets {
             .find(name)
             .ok_or_else(|| place.error(format!("cannot find the image `{name}`"), WHERE_TO_PUT))?;
         let decoded = self.decoded.entry(path).or_insert_with_key(|path| {
-            let bytes = files::read_image(path).map_err(|error| error.to_string())?;
-            images::decode(&bytes, path).map(Arc::new).map_err(|error| error.to_string())
+            images::read(path).map(Arc::new).map_err(|error| error.to_string())
         });
         image.pixels = Some(decoded.clone().map_err(|why| {
             place.error(
                 format!("cannot read the image `{name}`: {}", why.trim_end()),
                 format!(
-                    "save it as a PNG, JPEG, TGA or DDS of at most {MAX_IMAGE_SIDE} texels a side"
+                    "save it as a PNG, JPEG, TGA, TIFF or DDS of at most {MAX_IMAGE_SIDE} texels a side"
                 ),
             )
         })?);

@@ -47,11 +47,12 @@ impl Diagnostic {
 
     /// The warning for this error, where it only costs an effect its sprite.
     pub(super) fn with_stand_in(self) -> Self {
-        Self {
-            severity: Severity::Warning,
-            cause: format!("{}; a built-in sprite is drawn instead", self.cause),
-            ..self
-        }
+        self.forgiven("a built-in sprite is drawn instead")
+    }
+
+    /// The warning for this error, where the effect plays all the same.
+    pub(super) fn forgiven(self, instead: &str) -> Self {
+        Self { severity: Severity::Warning, cause: format!("{}; {instead}", self.cause), ..self }
     }
 }
 
@@ -126,6 +127,7 @@ impl<'a> Lines<'a> {
     }
 
     pub(super) fn place(&self, offset: usize) -> Place {
+        let offset = offset.min(self.text.len());
         let line = self.starts.partition_point(|&start| start <= offset);
         let before = &self.text[self.starts[line - 1]..self.text.floor_char_boundary(offset)];
         // Counting characters along an endless line would make loading it quadratic.

@@ -1,29 +1,53 @@
-//! Finds and reads files. Nothing else in the library touches the file system.
+//! Finds, reads and writes files. Nothing else in the library touches the file system.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 const MAX_TEXT_BYTES: u64 = 4 << 20;
 /// Room for the largest texture as uncompressed bytes with mipmaps.
 const MAX_IMAGE_BYTES: u64 = 128 << 20;
 
-/// Reads UTF-8, or whatever a byte order mark says.
+pub(super) fn read_effect(path: &Path) -> io::Result<Vec<u8>> {
+    take(File::open(path)?, MAX_TEXT_BYTES)
+}
+
+/// Decodes UTF-8, or whatever a byte order mark says.
+pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
 pub(super) fn read_text(path: &Path) -> io::Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&read(path, MAX_TEXT_BYTES)?).0.into_owned())
+    Ok(text(&read_effect(path)?).into_owned())
 }
 
 pub(super) fn read_image(path: &Path) -> io::Result<Vec<u8>> {
-    read(path, MAX_IMAGE_BYTES)
+    take_image(File::open(path)?)
 }
 
-fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+pub(super) fn take_image(source: impl Read) -> io::Result<Vec<u8>> {
+    take(source, MAX_IMAGE_BYTES)
+}
+
+fn take(source: impl Read, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    source.take(limit + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit {
         return Err(io::Error::other(format!("it is larger than {} MiB", limit >> 20)));
     }
     Ok(bytes)
+}
+
+/// Whoever reads `path` finds the old file or the whole of the new one, even after a crash.
+pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let draft = path.with_added_extension(format!("{}.tmp", std::process::id()));
+    let mut file = File::create_new(&draft)?;
+    let written = file.write_all(bytes).and_then(|()| file.sync_all());
+    drop(file);
+    written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| {
+        fs::remove_file(&draft).ok();
+    })
 }
 
 /// The folders that a file may refer to, in the order they are searched.

@@ -8,12 +8,17 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use image_dds::Surface;
 use image_dds::ddsfile::{Dds, PixelFormat, PixelFormatFlags};
 
+use super::files;
 use crate::effect::Image;
 use crate::effect::limits::MAX_IMAGE_SIDE;
 
 type Decoded<T> = Result<T, Box<dyn Error>>;
 
 const CUT_SHORT: &str = "its texels are cut short";
+
+pub(super) fn read(path: &Path) -> Decoded<Image> {
+    decode(&files::read_image(path)?, path)
+}
 
 /// The content names the format. Only TGA, which has no signature, needs the path's extension.
 pub(super) fn decode(bytes: &[u8], path: &Path) -> Decoded<Image> {
@@ -24,7 +29,22 @@ pub(super) fn decode(bytes: &[u8], path: &Path) -> Decoded<Image> {
     let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
     let (width, height) = decoder.dimensions();
     check_size(width, height)?;
-    Ok(DynamicImage::from_decoder(decoder)?.into_rgba8())
+    let mut image = DynamicImage::from_decoder(decoder)?.into_rgba8();
+    if format == ImageFormat::Tiff && is_premultiplied_tiff(bytes)? {
+        for image::Rgba([colour @ .., alpha]) in image.pixels_mut() {
+            let scale = 255.0 / f32::from(*alpha).max(1.0);
+            *colour = colour.map(|value| (f32::from(value) * scale).round() as u8);
+        }
+    }
+    Ok(image)
+}
+
+/// macOS writes these, and `image` does not tell them from the others.
+fn is_premultiplied_tiff(bytes: &[u8]) -> Decoded<bool> {
+    const ASSOCIATED_ALPHA: u16 = 1;
+    let mut decoder = tiff::decoder::Decoder::new(Cursor::new(bytes))?;
+    let extras = decoder.find_tag_unsigned_vec(tiff::tags::Tag::ExtraSamples)?;
+    Ok(extras == Some(vec![ASSOCIATED_ALPHA]))
 }
 
 fn check_size(width: u32, height: u32) -> Decoded<()> {

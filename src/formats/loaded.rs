@@ -22,6 +22,11 @@ impl Loaded {
         Self { path: path.to_owned(), effects: Vec::new(), diagnostics: Vec::new() }
     }
 
+    /// The name of an effect that its file does not name.
+    pub(super) fn stem(&self) -> String {
+        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
     /// The effect called `name`, or with no name the first that loaded.
     ///
     /// The error holds the errors that stopped it from loading, or else the names there are.

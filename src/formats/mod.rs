@@ -1,18 +1,22 @@
-//! Reads effect files: Motes' own TOML, and OGRE's `.particle` scripts.
+//! Reads effect files: Motes' own TOML, OGRE's `.particle` scripts and cocos2d's `.plist` files.
 //!
 //! [`Effect::open`] is the short way. [`load`] also gives the warnings, and every effect of a file.
+//! [`save`] writes any effect as TOML.
 
 mod assets;
+mod cocos;
 mod diagnostic;
 mod files;
 mod images;
 mod loaded;
 mod native;
 mod ogre;
+mod saving;
 mod spelling;
 
 pub use diagnostic::{Diagnostic, LoadError, Position, Severity};
 pub use loaded::Loaded;
+pub use saving::{SaveError, save};
 
 use std::path::{Path, PathBuf};
 
@@ -36,21 +40,22 @@ pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Loaded {
     let mut loaded = Loaded::new(path);
     let place = Place::whole(path);
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let read = match extension.to_str() {
-        Some("toml") => native::read,
-        Some("particle") => ogre::read,
+    let read: fn(&[u8], &mut Assets, &mut Loaded) = match extension.to_str() {
+        Some("toml") => |bytes, assets, loaded| native::read(&files::text(bytes), assets, loaded),
+        Some("particle") => |bytes, assets, loaded| ogre::read(&files::text(bytes), assets, loaded),
+        Some("plist") => cocos::read,
         _ => {
-            let remedy = "name a `.toml` effect or an OGRE `.particle` script";
+            let remedy = "name a `.toml` effect, an OGRE `.particle` script or a cocos2d `.plist`";
             loaded
                 .diagnostics
                 .push(place.error("this is not a kind of file that Motes reads", remedy));
             return loaded;
         }
     };
-    match files::read_text(path) {
-        Ok(text) => {
+    match files::read_effect(path) {
+        Ok(bytes) => {
             let folders = Folders::around(path, &options.asset_dirs);
-            read(&text, &mut Assets::new(folders, options.skip_sprites), &mut loaded);
+            read(&bytes, &mut Assets::new(folders, options.skip_sprites), &mut loaded);
         }
         Err(error) => loaded.diagnostics.push(place.unreadable(&error)),
     }

@@ -2,6 +2,7 @@
 
 mod calls;
 mod check;
+mod convert;
 mod harness;
 mod render;
 mod sample;

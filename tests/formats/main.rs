@@ -1,11 +1,14 @@
 //! Loading and validating effects. None of it needs a device.
 
+mod cocos;
 mod images;
 mod mutation;
 mod native;
 mod ogre_grammar;
 mod ogre_materials;
+mod ogre_motion;
 mod ogre_systems;
+mod saving;
 mod sprites;
 mod validation;
 

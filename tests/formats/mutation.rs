@@ -4,6 +4,7 @@ use fastrand::Rng;
 use image_dds::ddsfile::D3DFormat;
 use motes::formats::Loaded;
 
+use crate::cocos::{embedding, encoded, plist};
 use crate::images::{old_dds, textured};
 use crate::{Folder, documented_examples};
 
@@ -17,7 +18,11 @@ abstract particle_system base { quota 20
  emitter Ring { direction $v
  inner_width 0.5
  duration 0.1
- repeat_delay_max 2 } }
+ emit_emitter b
+ repeat_delay_max 2 }
+ emitter Point { name b }
+ affector DeflectorPlane { plane_normal $v }
+ iteration_interval 0.1 }
 particle_system a : base { material m
  texture_sheet_size 2 2
  affector ColourInterpolator { time1 0.5
@@ -93,9 +98,21 @@ fn damaged_scripts() {
 }
 
 #[test]
+fn damaged_property_lists() {
+    let folder = Folder::new();
+    let image = embedding(&encoded([9; 4], image::ImageFormat::Tiff));
+    let text = plist(&format!("speed=3 particleLifespanVariance=4 blendFuncSource=770 {image}"));
+    let mut binary = Vec::new();
+    plist::Value::from_reader_xml(text.as_bytes()).unwrap().to_writer_binary(&mut binary).unwrap();
+    for original in [text.into_bytes(), binary] {
+        survives(&original, |bytes| folder.load("a.plist", bytes));
+    }
+}
+
+#[test]
 fn damaged_images() {
     let folder = Folder::new();
-    let painted = ["a.png", "a.tga"].map(|name| {
+    let painted = ["a.png", "a.tga", "a.tiff"].map(|name| {
         folder.paint(name, [9; 4]);
         (name, std::fs::read(folder.path(name)).unwrap())
     });

@@ -10,10 +10,6 @@ fn emitter(keys: &str) -> Emitter {
     Effect::from_toml(&format!("version = 1\n[[emitter]]\n{keys}")).unwrap().emitters.remove(0)
 }
 
-fn written(effect: &Effect) -> String {
-    format!("version = 1\n{}", toml::to_string(effect).unwrap())
-}
-
 #[test]
 fn documented_examples_load_cleanly_and_survive_being_written() {
     let examples = documented_examples();
@@ -23,19 +19,13 @@ fn documented_examples_load_cleanly_and_survive_being_written() {
         assert_says(&loaded, &[]);
         let effect = loaded.effect(None).unwrap();
         assert_eq!(effect.name, "spray");
-        assert_eq!(&Effect::from_toml(&written(effect)).unwrap(), effect);
+        assert_eq!(&Effect::from_toml(&effect.to_toml()).unwrap(), effect);
     }
 }
 
 #[test]
-fn defaults_are_filled_in_and_not_written() {
+fn defaults_are_filled_in() {
     assert_eq!(emitter(""), Emitter::default());
-    let effect =
-        Effect { emitters: vec![emitter("speed = [1, 3]\nlook.soft = 0.1")], ..Effect::default() };
-    assert_eq!(
-        written(&effect),
-        "version = 1\n[[emitter]]\nspeed = [1.0, 3.0]\n\n[emitter.look]\nsoft = 0.1\n"
-    );
 }
 
 #[test]

@@ -7,7 +7,7 @@ use motes::formats::Loaded;
 use crate::{Folder, assert_says};
 
 /// A semicolon stands for a line end.
-fn load(body: &str) -> Loaded {
+pub(crate) fn load(body: &str) -> Loaded {
     let folder = Folder::new();
     folder.paint("ramp.png", [1, 2, 3, 4]);
     folder.load("a.particle", format!("particle_system a {{ {} }}", body.replace(';', "\n")))
@@ -17,7 +17,7 @@ fn emitter(body: &str) -> Emitter {
     load(body).effect(None).unwrap().emitters[0].clone()
 }
 
-fn affected(affectors: &str) -> Emitter {
+pub(crate) fn affected(affectors: &str) -> Emitter {
     emitter(&format!("emitter Point {{ colour 2 0 0 }} {affectors}"))
 }
 
@@ -79,14 +79,15 @@ fn timers_last_whole_steps() {
         (pulsed.duration, pulsed.loop_delay, pulsed.looping),
         (Some(steps(13.0)), steps(25.0), true)
     );
-    for duration in ["0.005", "-1"] {
-        let brief =
-            emitter(&format!("emitter Point {{ duration {duration}; time_to_live 0.001 }}"));
-        assert_eq!(
-            (brief.duration, brief.lifetime, brief.looping),
-            (Some(steps(1.0)), steps(1.0), false)
-        );
-    }
+    let brief = emitter("emitter Point { duration 0.005; time_to_live 0.001 }");
+    assert_eq!(
+        (brief.duration, brief.lifetime, brief.looping),
+        (Some(steps(1.0)), steps(1.0), false)
+    );
+    let burst = emitter("emitter Point { duration -1; emission_rate 7.5 }");
+    assert_eq!((burst.rate, burst.bursts), (None, vec![Burst { time: 0.0, count: 7 }]));
+    let slow = emitter("iteration_interval 0.25; emitter Point { duration 0.3 }");
+    assert_eq!(slow.duration, Some(0.5.into()));
     assert!(!emitter("emitter Point { repeat_delay 1 }").looping);
 }
 
@@ -193,22 +194,17 @@ fn billboards_are_translated() {
 }
 
 #[test]
-fn the_rest_plays_without_what_is_not_supported() {
+fn the_rest_plays_without_what_cannot() {
     let loaded = load(
-        "emitter Point { name rocket; emit_emitter star }
-         emitter Point { name star }
-         affector DeflectorPlane { bounce 1 }
-         affector LinearForce { force_application average }
-         affector LinearForce { force_vector 1 0 0 }",
+        "billboard_type perpendicular_common; common_direction 0 1 0
+         emitter Point { colour 1 0 0 }
+         affector Extinguisher { }
+         affector ColourImage { image absent.png }",
     );
     assert_says(
         &loaded,
-        &[
-            (2, "emitted emitters are not"),
-            (4, "DeflectorPlane"),
-            (5, "`force_application average`"),
-        ],
+        &[(1, "no area"), (4, "is not known"), (5, "keep their emitter's colour")],
     );
-    let [rocket] = &loaded.effects[0].emitters[..] else { panic!("{loaded:?}") };
-    assert_eq!((rocket.name.as_str(), rocket.affectors.force), ("rocket", Some(Vec3::X)));
+    assert_eq!(loaded.effects[0].common_direction, Vec3::Y);
+    assert_eq!(loaded.effects[0].emitters[0].colour, Colour::rgba(1.0, 0.0, 0.0, 1.0).into());
 }

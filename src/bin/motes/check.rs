@@ -10,7 +10,7 @@ use crate::{Result, tell};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// `.toml` effects or OGRE `.particle` scripts
+    /// `.toml` effects, OGRE `.particle` scripts or cocos2d `.plist` files
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod check;
+mod convert;
 mod device;
 mod framing;
 mod gallery;
@@ -45,6 +46,8 @@ enum Command {
     Sample(sample::Args),
     /// List every problem of some files, with its line and a remedy
     Check(check::Args),
+    /// Write an effect in Motes' own format
+    Convert(convert::Args),
     /// Time a benchmark scene, and print a line of JSON
     Bench(bench::Args),
 }
@@ -69,6 +72,7 @@ fn run(Cli { command, source, device }: Cli) -> Result<()> {
         Command::Render(args) => render::run(&args, &source, &device),
         Command::Sample(args) => sample::run(&args, &source, &device),
         Command::Check(args) => check::run(&args, &source),
+        Command::Convert(args) => convert::run(&args, &source),
         Command::Bench(args) => bench::run(&args, &device),
     }
 }

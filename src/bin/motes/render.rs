@@ -15,7 +15,7 @@ use crate::{Result, values};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A `.toml` effect or an OGRE `.particle` script
+    /// A `.toml` effect, an OGRE `.particle` script or a cocos2d `.plist`
     file: PathBuf,
     /// The moment to draw, in seconds
     #[arg(long, value_name = "T", value_parser = values::time, allow_negative_numbers = true)]

@@ -20,7 +20,7 @@ const MOST_SEEDS_PER_BATCH: usize = 256;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A `.toml` effect or an OGRE `.particle` script
+    /// A `.toml` effect, an OGRE `.particle` script or a cocos2d `.plist`
     file: PathBuf,
     /// The moments to sample, in seconds
     #[arg(long, required = true, value_name = "T1,T2", value_delimiter = ',')]

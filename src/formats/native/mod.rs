@@ -3,6 +3,7 @@
 mod document;
 mod fault;
 mod reader;
+mod writer;
 
 use serde::Deserialize;
 use toml::de::DeTable;
@@ -19,7 +20,7 @@ const VERSION: u32 = 1;
 const MAX_FAULTS: usize = 200;
 
 pub(super) fn read(text: &str, assets: &mut Assets, loaded: &mut Loaded) {
-    let lines = Lines::new(&loaded.path, text);
+    let (lines, stem) = (Lines::new(&loaded.path, text), loaded.stem());
     let Some(table) = parse(text, &lines, &mut loaded.diagnostics) else {
         return;
     };
@@ -29,7 +30,7 @@ pub(super) fn read(text: &str, assets: &mut Assets, loaded: &mut Loaded) {
         return;
     };
     if effect.name.is_empty() {
-        effect.name = loaded.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        effect.name = stem;
     }
     file.fill_images(&mut effect, assets);
     for problem in effect.validate() {

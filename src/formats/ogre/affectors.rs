@@ -1,15 +1,17 @@
 //! Folds a system's list of affectors into our one of each kind.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec4};
 
-use super::interpolator;
+use super::motion::Motion;
 use super::script::Block;
 use super::settings::{Settings, ordered};
+use super::timing::Step;
 use super::value::{Reference, Value};
+use super::{deflector, interpolator};
 use crate::effect::limits::MAX_SECONDS;
 use crate::effect::{
-    Affectors, Colour, ColourFade, Emitter, FadeStage, Flipbook, Key, NamedImage, Playback, Range,
-    Rotation, Scale, StartFrame,
+    Affectors, Collider, Colour, ColourFade, Emitter, FadeStage, Flipbook, Key, NamedImage,
+    Playback, Range, Rotation, Scale, StartFrame,
 };
 use crate::formats::assets::Assets;
 use crate::formats::diagnostic::{Diagnostic, Place};
@@ -17,24 +19,24 @@ use crate::formats::diagnostic::{Diagnostic, Place};
 /// Reads one type of affector into what has been folded so far.
 type Fold = fn(&mut Folded, &mut Settings);
 
-/// A type with no function is one that an effect cannot express.
-pub(super) const KINDS: &[(&str, Option<Fold>)] = &[
-    ("LinearForce", Some(Folded::linear_force)),
-    ("ColourFader", Some(Folded::colour_fader)),
-    ("ColourFader2", Some(Folded::colour_fader2)),
-    ("ColourInterpolator", Some(Folded::colour_interpolator)),
-    ("ColourImage", Some(Folded::colour_image)),
-    ("Scaler", Some(Folded::scaler)),
-    ("Rotator", Some(Folded::rotator)),
-    ("TextureAnimator", Some(Folded::texture_animator)),
-    ("DeflectorPlane", None),
-    ("DirectionRandomiser", None),
+pub(super) const KINDS: &[(&str, Fold)] = &[
+    ("LinearForce", |folded, settings| folded.motion.linear_force(settings)),
+    ("DirectionRandomiser", |folded, settings| folded.motion.direction_randomiser(settings)),
+    ("DeflectorPlane", |folded, settings| folded.planes.extend(deflector::collider(settings))),
+    ("ColourFader", Folded::colour_fader),
+    ("ColourFader2", Folded::colour_fader2),
+    ("ColourInterpolator", Folded::colour_interpolator),
+    ("ColourImage", Folded::colour_image),
+    ("Scaler", Folded::scaler),
+    ("Rotator", Folded::rotator),
+    ("TextureAnimator", Folded::texture_animator),
 ];
 
 /// The joint result of a system's affectors.
 #[derive(Default)]
 pub(super) struct Folded {
-    force: Vec3,
+    motion: Motion,
+    pub(super) planes: Vec<Collider>,
     growth: f32,
     size_factor: Option<Range>,
     rotation: Rotation,
@@ -57,28 +59,10 @@ pub(super) struct Animation {
 }
 
 impl Folded {
-    pub(super) fn add(&mut self, kind: Option<Fold>, block: &Block, notes: &mut Vec<Diagnostic>) {
-        let Some(fold) = kind else {
-            let cause = format!(
-                "the {} affector is not supported, so the system plays without it",
-                block.name
-            );
-            notes.push(block.place.warning(cause, super::NO_EQUIVALENT));
-            return;
-        };
+    pub(super) fn add(&mut self, fold: Fold, block: &Block, notes: &mut Vec<Diagnostic>) {
         let mut settings = Settings::new(block, notes);
         fold(self, &mut settings);
         settings.finish();
-    }
-
-    fn linear_force(&mut self, settings: &mut Settings) {
-        let force = settings.vector("force_vector", Vec3::new(0.0, -100.0, 0.0));
-        if let Some(mut application) = settings.get("force_application")
-            && application.choice_at(0, &[("add", false), ("average", true)]) == Some(true)
-        {
-            return application.unsupported("the system plays without this force");
-        }
-        self.force += force;
     }
 
     fn colour_fader(&mut self, settings: &mut Settings) {
@@ -166,20 +150,22 @@ impl Folded {
         self.animation = Some(Animation { flipbook, place: settings.place().clone() });
     }
 
-    pub(super) fn fill_image(&mut self, assets: &mut Assets) -> Result<(), Diagnostic> {
-        match &mut self.ramp {
-            Some(Ramp::Image(image, place)) => assets.fill(image, place),
-            _ => Ok(()),
-        }
+    /// Returns a warning if the image cannot be had.
+    pub(super) fn fill_image(&mut self, assets: &mut Assets) -> Option<Diagnostic> {
+        let Some(Ramp::Image(image, place)) = &mut self.ramp else {
+            return None;
+        };
+        let error = assets.fill(image, place).err()?;
+        self.ramp = None;
+        Some(error.forgiven("particles keep their emitter's colour"))
     }
 
-    pub(super) fn apply(&self, emitter: &mut Emitter) {
+    pub(super) fn apply(&self, step: Step, emitter: &mut Emitter) {
         emitter.size_factor = self.size_factor.unwrap_or(emitter.size_factor);
         emitter.affectors = Affectors {
-            force: unless_default(self.force),
             rotation: unless_default(self.rotation),
             scale: unless_default(Vec2::splat(self.growth)).map(Scale::Rate),
-            ..Affectors::default()
+            ..self.motion.affectors(step)
         };
         // Ours multiply the colour where OGRE's replace it, birth colour and fades included.
         if self.ramp.is_some() {

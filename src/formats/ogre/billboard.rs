@@ -64,27 +64,41 @@ pub(super) fn translate(
         (look.billboard, look.origin, look.face_eye) = Default::default();
     }
 
-    // Editors write these whatever the type, often as zero, so only those in use are kept.
-    let direction = get(settings, "common_direction").map_or(Vec3::Z, Value::vector);
-    let up = get(settings, "common_up_vector").map_or(Vec3::Y, Value::vector);
-    if matches!(look.billboard, Billboard::AlongCommon | Billboard::PerpendicularCommon) {
-        effect.common_direction = direction;
-    }
-    if matches!(look.billboard, Billboard::PerpendicularCommon | Billboard::PerpendicularVelocity) {
-        effect.common_up = up;
-    }
-    // OGRE leaves these axes as long as the script's vectors make them.
-    let across = up.cross(direction).length();
-    look.axis_scale = match look.billboard {
-        Billboard::AlongCommon => Vec2::new(1.0, direction.length()),
-        Billboard::PerpendicularCommon => Vec2::new(across, across * direction.length()),
-        _ => Vec2::ONE,
-    };
+    common_axes(settings, &mut look, effect);
     if look.rotate == Rotate::Texture && look.flipbook.is_some_and(|book| book.rows != book.columns)
     {
         look.rotate = Rotate::Sheet;
     }
     look
+}
+
+/// Editors write both vectors whatever the type, often as zero, so only those in use are kept.
+fn common_axes(settings: &mut Settings, look: &mut Look, effect: &mut Effect) {
+    let direction = get(settings, "common_direction").map_or(Vec3::Z, Value::vector);
+    let up = get(settings, "common_up_vector").map_or(Vec3::Y, Value::vector);
+    // OGRE leaves the quad's axes as long as the script's vectors make them.
+    let across = up.cross(direction).length();
+    let is_crossed = across > 1e-3 * up.length() * direction.length();
+    match look.billboard {
+        Billboard::Camera | Billboard::AlongVelocity => {}
+        Billboard::AlongCommon if direction != Vec3::ZERO => {
+            effect.common_direction = direction;
+            look.axis_scale.y = direction.length();
+        }
+        Billboard::PerpendicularCommon if is_crossed => {
+            (effect.common_direction, effect.common_up) = (direction, up);
+            look.axis_scale = Vec2::new(across, across * direction.length());
+        }
+        Billboard::PerpendicularVelocity if up != Vec3::ZERO => effect.common_up = up,
+        _ => {
+            settings.warn(
+                "the common vectors give these billboards no area, so others stand in for them",
+                "make `common_direction` and `common_up_vector` cross, and neither of them zero",
+            );
+            effect.common_direction = direction.normalize_or(Vec3::Z);
+            effect.common_up = effect.common_direction.any_orthonormal_vector();
+        }
+    }
 }
 
 fn flipbook(settings: &mut Settings, animation: Option<&Animation>) -> Option<Flipbook> {

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3, Vec3Swizzles, Vec4, vec3};
 
 use super::script::Block;
 use super::settings::{Settings, ordered};
-use super::timing;
+use super::timing::{self, Step};
 use super::value::{Reference, Value};
 use crate::effect::{Colour, ColourRange, Emitter, Range, Shape, Spread};
 use crate::formats::diagnostic::Diagnostic;
@@ -35,7 +35,12 @@ pub(super) struct ScriptEmitter {
     pub(super) emits: Option<Reference>,
 }
 
-pub(super) fn translate(kind: Kind, block: &Block, notes: &mut Vec<Diagnostic>) -> ScriptEmitter {
+pub(super) fn translate(
+    kind: Kind,
+    block: &Block,
+    step: Step,
+    notes: &mut Vec<Diagnostic>,
+) -> ScriptEmitter {
     let mut settings = Settings::new(block, notes);
     let mut emitter = Emitter {
         name: settings.get("name").map(|name| name.reference().name).unwrap_or_default(),
@@ -48,8 +53,9 @@ pub(super) fn translate(kind: Kind, block: &Block, notes: &mut Vec<Diagnostic>) 
         ..Emitter::default()
     };
     aim(kind, &mut settings, &mut emitter);
-    timing::translate(&mut settings, &mut emitter);
+    timing::translate(&mut settings, step, &mut emitter);
     let emits = settings.get("emit_emitter").map(Value::reference);
+    let emits = emits.filter(|child| !child.name.is_empty());
     settings.finish();
     ScriptEmitter { emitter, emits }
 }

@@ -5,11 +5,15 @@
 
 mod affectors;
 mod billboard;
+mod budget;
+mod deflector;
+mod emitted;
 mod emitter;
 mod expand;
 mod interpolator;
 mod lexer;
 mod materials;
+mod motion;
 mod pass;
 mod scope;
 mod script;

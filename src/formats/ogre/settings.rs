@@ -120,5 +120,5 @@ impl<'a> Settings<'a> {
 
 /// OGRE draws between two ends whichever is the higher.
 pub(super) fn ordered(Range { min, max }: Range) -> Range {
-    Range::new(min.min(max), min.max(max))
+    Range::between(min, max)
 }

@@ -3,18 +3,19 @@
 use glam::vec2;
 
 use super::affectors::{self, Folded};
-use super::billboard;
-use super::emitter::{self, ScriptEmitter};
 use super::materials::Materials;
 use super::script::Block;
 use super::settings::Settings;
+use super::timing::Step;
 use super::value::{Value, choose};
+use super::{billboard, deflector, emitted, emitter};
 use crate::effect::limits::MAX_EMITTERS;
-use crate::effect::{ColourSpace, Effect, Emitter, Space};
+use crate::effect::{ColourSpace, Effect, Space};
 use crate::formats::assets::Assets;
 use crate::formats::diagnostic::Diagnostic;
 
 const DEFAULT_QUOTA: u32 = 10;
+const DEFAULT_COPIES: u32 = 3;
 
 /// The effect may still be invalid.
 pub(super) fn translate(
@@ -28,12 +29,15 @@ pub(super) fn translate(
             .place
             .error(format!("the system has over {MAX_EMITTERS} emitters"), "split it"));
     }
+    let mut settings = Settings::new(system, notes);
+    let step = Step::of(&mut settings);
     let mut emitters = Vec::new();
     let mut folded = Folded::default();
     for block in &system.blocks {
+        let notes = &mut *settings.notes;
         let read = match choose(&block.class, &[("emitter", true), ("affector", false)]) {
             Ok(true) => choose(&block.name, emitter::KINDS)
-                .map(|kind| emitters.push(emitter::translate(kind, block, notes))),
+                .map(|kind| emitters.push(emitter::translate(kind, block, step, notes))),
             Ok(false) => {
                 choose(&block.name, affectors::KINDS).map(|kind| folded.add(kind, block, notes))
             }
@@ -46,7 +50,6 @@ pub(super) fn translate(
         }
     }
 
-    let mut settings = Settings::new(system, notes);
     let mut effect = Effect {
         name: system.name.clone(),
         size: vec2(
@@ -61,37 +64,30 @@ pub(super) fn translate(
     };
     let mut look = billboard::translate(&mut settings, folded.animation.as_ref(), &mut effect);
     let material = settings.get("material").map(Value::reference);
-    settings.ignore(&[
-        "sorted",
-        "cull_each",
-        "iteration_interval",
-        "nonvisible_update_timeout",
-        "emit_emitter_quota",
-    ]);
+    let copies = settings.get("emit_emitter_quota").map_or(DEFAULT_COPIES, Value::count);
+    settings.ignore(&["sorted", "cull_each", "nonvisible_update_timeout"]);
     settings.finish();
 
     if !assets.skip_sprites {
         materials.apply(material.as_ref(), &mut look, assets, notes);
     }
-    folded.fill_image(assets)?;
-    effect.emitters = playing(emitters, notes);
+    notes.extend(folded.fill_image(assets));
+    if effect.quota.take_if(|quota| *quota == 0).is_some() {
+        notes.push(
+            system.place.warning("the system's `quota` is 0, so nothing is born", "raise it"),
+        );
+        return Ok(effect);
+    }
+    emitted::arrange(&emitters, copies, &mut effect, notes);
     for emitter in &mut effect.emitters {
-        folded.apply(emitter);
+        folded.apply(step, emitter);
         emitter.look = look.clone();
     }
-    Ok(effect)
-}
-
-/// Leaves out the emitters that only exist to be emitted. Their parents emit plain particles.
-fn playing(emitters: Vec<ScriptEmitter>, notes: &mut Vec<Diagnostic>) -> Vec<Emitter> {
-    let (mut emitters, emitted): (Vec<_>, Vec<_>) =
-        emitters.into_iter().map(|read| (read.emitter, read.emits)).unzip();
-    for child in emitted.into_iter().flatten().filter(|child| !child.name.is_empty()) {
-        notes.push(child.place.warning(
-            format!("emitted emitters are not supported, so plain particles are emitted in place of `{}`", child.name),
-            super::NO_EQUIVALENT,
-        ));
-        emitters.retain(|emitter| emitter.name != child.name);
+    if !effect.emitters.is_empty() {
+        effect.colliders = folded.planes;
     }
-    emitters
+    for plane in &mut effect.colliders {
+        deflector::spare_newborns(plane, &effect.emitters);
+    }
+    Ok(effect)
 }

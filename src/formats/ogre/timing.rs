@@ -1,56 +1,75 @@
-//! Turns an emitter's times into those that OGRE 1.12 gives it at 60 steps a second.
+//! Turns an emitter's times into those that OGRE's steps give it.
 
 use super::settings::{Settings, ordered};
-use crate::effect::limits::{MAX_RATE, MAX_SECONDS, MIN_RATE};
-use crate::effect::{Emitter, Range};
+use crate::effect::limits::{MAX_RATE, MAX_SECONDS, MIN_LOOP_SECONDS, MIN_RATE};
+use crate::effect::{Burst, Emitter, Range};
 
-const HZ: f32 = 60.0;
-const STEP: f32 = 1.0 / HZ;
+/// One update of a system.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub(super) per_second: f32,
+}
 
-pub(super) fn translate(settings: &mut Settings, emitter: &mut Emitter) {
+pub(super) fn translate(settings: &mut Settings, step: Step, emitter: &mut Emitter) {
     let rate = settings.number("emission_rate", 10.0);
     emitter.rate = Some(if rate < MIN_RATE { 0.0 } else { rate.min(MAX_RATE) });
-
     // Even a particle with no life is shown in the step of its birth.
-    let life = ordered(settings.ends("time_to_live", 5.0));
-    emitter.lifetime =
-        Range::new(life.min.clamp(STEP, MAX_SECONDS), life.max.clamp(STEP, MAX_SECONDS));
+    emitter.lifetime = step.at_least_one(ordered(settings.ends("time_to_live", 5.0)));
 
     let (on, off) = (settings.ends("duration", 0.0), settings.ends("repeat_delay", 0.0));
     if on.max == 0.0 {
         return;
     }
-    if on.max < 0.0
-        && let Some(mut value) = settings.last_of(&["duration", "duration_max"])
-    {
-        value.warn(
-            "emits for a sixtieth of a second, as in OGRE 1.12, and is not the burst of later versions",
-            "for a burst, write `duration 0.01` and multiply `emission_rate` by 60",
-        );
+    if on.max < 0.0 {
+        emitter.bursts = vec![Burst { time: 0.0, count: emitter.births_per_second() as u32 }];
+        emitter.rate = None;
     }
-    emitter.duration = Some(stepped(on));
+    emitter.duration = Some(step.timer(on));
     if off.max != 0.0 {
         emitter.looping = true;
-        emitter.loop_delay = stepped(off);
+        emitter.loop_delay = step.timer(off);
     }
 }
 
-/// How long a timer really runs: a whole number of steps, and at least one.
-fn stepped(timer: Range) -> Range {
-    let Range { min, max } = ordered(timer);
-    // A drawn time overshoots by half a step on average.
-    let end = |seconds: f32| {
-        if min == max { steps(seconds) / HZ } else { seconds + STEP / 2.0 }
-    };
-    Range::new(end(min).clamp(STEP, MAX_SECONDS), end(max).clamp(STEP, MAX_SECONDS))
-}
+impl Step {
+    /// A frame at the rate that scripts were tuned for.
+    pub(super) const USUAL: Self = Self { per_second: 60.0 };
 
-/// Most times are multiples of the step, where rounding decides the last one. So short ones are
-/// counted down as OGRE does; for long ones a step does not matter.
-fn steps(seconds: f32) -> f32 {
-    if seconds > 10.0 {
-        return (seconds * HZ).ceil();
+    pub(super) fn of(system: &mut Settings) -> Self {
+        match system.number("iteration_interval", 0.0) {
+            ..=0.0 => Self::USUAL,
+            seconds => Self { per_second: seconds.clamp(MIN_LOOP_SECONDS, MAX_SECONDS).recip() },
+        }
     }
-    let left = std::iter::successors(Some(seconds), |left| Some(left - STEP));
-    left.take_while(|&left| left > 0.0).count() as f32
+
+    fn seconds(self) -> f32 {
+        self.per_second.recip()
+    }
+
+    fn at_least_one(self, Range { min, max }: Range) -> Range {
+        let bounded = |end: f32| end.max(self.seconds()).min(MAX_SECONDS);
+        Range::new(bounded(min), bounded(max))
+    }
+
+    /// How long a timer really runs: a whole number of steps, and at least one.
+    fn timer(self, timer: Range) -> Range {
+        let Range { min, max } = ordered(timer);
+        // A drawn time overshoots by half a step on average.
+        let overshoot = self.seconds() / 2.0;
+        self.at_least_one(if min == max {
+            (self.count(min) / self.per_second).into()
+        } else {
+            Range::new(min + overshoot, max + overshoot)
+        })
+    }
+
+    /// Most times are multiples of the step, where rounding decides the last one. So short ones are
+    /// counted down as OGRE does; for long ones a step does not matter.
+    fn count(self, seconds: f32) -> f32 {
+        if seconds * self.per_second > 600.0 {
+            return (seconds * self.per_second).ceil();
+        }
+        let left = std::iter::successors(Some(seconds), |left| Some(left - self.seconds()));
+        left.take_while(|&left| left > 0.0).count() as f32
+    }
 }

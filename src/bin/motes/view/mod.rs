@@ -25,7 +25,7 @@ const NO_DISPLAY: &str = "cannot open a window, as no display answers; to draw a
 
 #[derive(clap::Args, Default)]
 pub(crate) struct Args {
-    /// A `.toml` effect or an OGRE `.particle` script
+    /// A `.toml` effect, an OGRE `.particle` script or a cocos2d `.plist`
     file: Option<PathBuf>,
 }
 
