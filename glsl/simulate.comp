@@ -4,13 +4,13 @@
 #include "common/compute.glsl"
 #include "particle/evaluate.glsl"
 
-layout(binding = 5) writeonly buffer Sprites { Sprite sprites[]; };
-layout(binding = 6) writeonly buffer Details { Detail details[]; };
+layout(binding = 11) writeonly buffer Sprites { Sprite sprites[]; };
+layout(binding = 12) writeonly buffer Details { Detail details[]; };
 
 const float LARGEST_HALF = 65504.0;
 
 // The instance's scale reaches the quad later, so here it is taken out of the speed.
-vec2 stretched_size(Emitter emitter, Particle p) {
+vec2 stretched_size(Particle p) {
     float extra = emitter.stretch * length(p.velocity / max(abs(p.scale), 1e-9));
     return vec2(p.size.x, p.size.y + (p.size.y < 0.0 ? -extra : extra));
 }
@@ -18,19 +18,18 @@ vec2 stretched_size(Emitter emitter, Particle p) {
 void main() {
     uint thread = thread_index();
     if (thread >= dispatch.thread_count) return;
-    Job job = find_job(thread);
-    uint index = thread - job.first_thread;
-    Emitter emitter = emitters[job.emitter];
-
-    Birth birth = birth_of(job, emitter, index);
-    if (job.first_pose != NONE && job.ring_capacity != 0u) births[ring_slot(job, index)] = birth;
+    uint index = take_job(thread);
 
     Particle p;
-    bool alive = evaluate(job, emitter, birth, p);
-    vec4 colour = clamp(p.colour, -LARGEST_HALF, LARGEST_HALF);
-    sprites[job.first_sprite + index] = Sprite(p.position, p.group, HEADING ? stretched_size(emitter, p) : p.size,
-                                               uvec2(packHalf2x16(colour.rg), packHalf2x16(colour.ba)));
-    if (alive && job.first_detail != NONE) {
-        details[job.first_detail + index] = Detail(p.heading, p.rotation, p.scale, p.frame);
+    bool alive = evaluate(index, true, p);
+    if (!is_last_dispatch()) return;
+
+    Sprite sprite = Sprite(vec3(0.0), NONE, vec2(0.0), uvec2(0u));
+    if (alive) {
+        vec4 colour = clamp(p.colour, -LARGEST_HALF, LARGEST_HALF);
+        sprite = Sprite(p.position, p.group, HEADING ? stretched_size(p) : p.size,
+                        uvec2(packHalf2x16(colour.rg), packHalf2x16(colour.ba)));
+        if (job.first_detail != NONE) details[job.first_detail + index] = Detail(p.heading, p.rotation, p.scale, p.frame);
     }
+    sprites[job.first_sprite + index] = sprite;
 }

@@ -11,7 +11,8 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// [`Effect::validate`](crate::effect::Effect::validate) found these.
+    /// [`Effect::validate`](crate::effect::Effect::validate) found these, or the `validate` of a
+    /// field or collider did.
     #[error("the effect is not valid:{}", .0.iter().map(|p| format!("\n{p}")).collect::<String>())]
     InvalidEffect(Vec<Problem>),
     /// An argument or the order of calls is wrong; the text says which, and what would be right.
@@ -47,6 +48,12 @@ pub enum Error {
         /// What it returned.
         result: vk::Result,
     },
+}
+
+impl Error {
+    pub(crate) fn unless_valid(problems: Vec<Problem>) -> Result<()> {
+        if problems.is_empty() { Ok(()) } else { Err(Self::InvalidEffect(problems)) }
+    }
 }
 
 /// For `map_err`: names the Vulkan function that failed.

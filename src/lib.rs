@@ -30,4 +30,4 @@ pub use render::{
     Camera, Census, CensusId, DepthSampling, Motes, Particle, Pass, PreparedView, SceneDepth,
     TargetDesc, TargetId, View, ViewAxes,
 };
-pub use world::{EffectId, Instance, InstanceId, Placement};
+pub use world::{BodyId, EffectId, Instance, InstanceId, Placement, Scene};

@@ -1,4 +1,11 @@
-float rotation(Emitter emitter, uint who, float age) {
-    return random_in(emitter.rotation_start, who, DRAW_ROTATION)
-         + random_in(emitter.rotation_speed, who, DRAW_ROTATION + 1u) * age;
+float rotation(uint who, Birth birth, float age, float life_share) {
+    float start = random_in(emitter.rotation_start, who, DRAW_ROTATION);
+    float turned = random_in(emitter.rotation_speed, who, DRAW_ROTATION + 1u) * age;
+    if (ROTATION_END) turned += (random_in(emitter.rotation_end, who, DRAW_ROTATION + 2u) - start) * life_share;
+    if (ROTATION_ALIGN) {
+        // A mirrored quad is flipped after it is turned, so the mirror is taken out here.
+        vec2 way = birth.velocity.xy * sign(birth.scale.xy);
+        start = way == vec2(0.0) ? 0.0 : -atan(way.y, way.x) / TURN;
+    }
+    return start + turned;
 }

@@ -1,3 +1,3 @@
-vec2 scale_rate(Emitter emitter, vec2 size, float age) {
+vec2 scale_rate(vec2 size, float age) {
     return max(size + emitter.growth * age, 0.0);
 }

@@ -10,6 +10,10 @@ const uint NONE = 0xffffffffu;
 const uint MAX_CAMERAS = 6u;
 // Quads in the index buffer. A draw repeats it by instancing.
 const uint QUADS_PER_INSTANCE = 4096u;
+// The most steps that a particle catches up in one frame. It waits out any older ones.
+const uint HORIZON_STEPS = 4096u;
+// Curl noise repeats after this many swirls.
+const uint NOISE_PERIOD = 256u;
 // The sort takes eight bits a pass.
 const uint SORT_DIGITS = 256u;
 
@@ -22,7 +26,26 @@ const uint DRAW_SPEED = 10u;
 const uint DRAW_COLOUR = 11u;
 const uint DRAW_SIZE = 15u;
 const uint DRAW_ROTATION = 16u;
-const uint DRAW_FRAME = 18u;
+const uint DRAW_FRAME = 19u;
+const uint DRAW_END_SIZE = 20u;
+const uint DRAW_END_COLOUR = 21u;
+const uint DRAW_ORBIT = 25u;
+const uint DRAW_RADIAL = 29u;
+const uint DRAW_JOSTLE = 31u;
+const uint DRAW_FUSE = 32u;
+
+// ColourRange.flags
+const uint COLOUR_PER_CHANNEL = 1u;
+const uint COLOUR_CLAMPED = 2u;
+
+// Body.kind
+const uint FIELD_POINT = 0u;
+const uint FIELD_LINE = 1u;
+const uint FIELD_VORTEX = 2u;
+const uint FIELD_NOISE = 3u;
+const uint SOLID_PLANE = 4u;
+const uint SOLID_THIN_PLANE = 5u;
+const uint SOLID_BOX = 6u;
 
 // Look.billboard
 const uint FACE_CAMERA = 0u;

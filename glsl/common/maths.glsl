@@ -51,3 +51,8 @@ Wide wide_scale(Wide a, uint b, uint c) {
 float seconds(Wide ticks) {
     return (float(ticks.y) * 4294967296.0 + float(ticks.x)) * (1.0 / float(TICKS_PER_SECOND));
 }
+
+// The number, or the largest that fits 32 bits.
+uint saturated(Wide a) {
+    return a.y == 0u ? a.x : 0xffffffffu;
+}

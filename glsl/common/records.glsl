@@ -12,10 +12,61 @@ struct Key {
     float at;
 };
 
-// A stretch of the key table.
-struct Keys {
+// A stretch of a table.
+struct Span {
     uint first;
     uint count;
+};
+
+struct ColourRange {
+    vec4 start;
+    vec4 end;
+    uint flags;
+};
+
+// The rows of an affine transform.
+struct Affine {
+    vec4 x;
+    vec4 y;
+    vec4 z;
+};
+
+// The way into a space that may have moved since the last frame.
+struct Passage {
+    Affine from;
+    Affine to;
+    Affine back;            // takes vectors out again
+    // Between particles and the scene's bodies, points are measured from here in the world.
+    vec3 origin_high;
+    vec3 origin_low;
+};
+
+// A field or a collider. In its own space it is centred, and its axis or normal is Y.
+struct Body {
+    Passage passage;
+    vec3 half_size;         // a line, a sphere's centre and a capsule's core are boxes too
+    uint kind;
+    Wide drift;             // of noise: 2^-64 of its period each tick
+    uint layers;
+    float strength;
+    float inverse_range;    // 0 for none
+    float falloff;
+    float inverse_size;
+    float margin;           // with any radius
+    float bounce;
+    float friction;
+    float dampen;
+    uint kills;
+};
+
+// An emitter that each particle of another carries. Times are ticks of that particle's age.
+struct Brood {
+    Span times;             // of its births, before the fuse is added
+    uint fuse_min;
+    uint fuse_span;
+    uint memory;            // after this, a child and all its own descendants are dead
+    uint slots;             // that each carrier has for it
+    uint slots_before;      // in the family's storage, for each particle of the first generation
 };
 
 // How an emitter's particles start and change. Angles are in turns, and each vec2 that names a
@@ -26,7 +77,7 @@ struct Emitter {
     vec3 direction;
     float drag;
     vec3 radiate_from;
-    uint colour_per_channel;
+    float speed_limit;
     vec3 shape_x;           // the shape's half extents
     float stretch;
     vec3 shape_y;
@@ -37,8 +88,12 @@ struct Emitter {
     float start_frame;      // negative for a random one
     vec3 force;
     float last_frame;       // frames played, at which playback holds
-    vec4 colour_start;
-    vec4 colour_end;
+    vec3 approach_velocity;
+    float approach_rate;
+    vec3 swirl_axis;
+    float inherit_velocity;
+    ColourRange colour;
+    ColourRange end_colour;
     vec4 fade_rate;
     vec4 fade_late_rate;
     Wide lifetime_min;      // ticks
@@ -49,9 +104,25 @@ struct Emitter {
     vec2 growth;
     vec2 rotation_start;
     vec2 rotation_speed;
-    Keys scale_curve;
-    Keys gradient;
-    Keys colour_image;
+    vec2 rotation_end;
+    vec2 end_size_factor;
+    vec2 orbit_start;
+    vec2 orbit_speed;
+    vec2 orbit_radius;
+    vec2 orbit_end_radius;
+    vec2 radial;
+    vec2 tangential;
+    Span scale_curve;
+    Span gradient;
+    Span colour_image;
+    Span fields;
+    Span colliders;
+    Span broods;
+    uint step_ticks;
+    float jostle;           // the most that a step adds to each axis of the velocity
+    float jostle_share;
+    uint jostle_keeps_speed;
+    uint jostle_skips_resting;
     float frames_per_life;
     float frames_per_second;
 };
@@ -94,6 +165,7 @@ struct Pose {
     vec3 position;
     vec3 scale;             // x is negative in a mirrored pose
     vec3 shear;             // y into x, z into x, z into y
+    vec3 stretch;           // how much larger things are along the world's axes; x is as in scale
 };
 
 // Consecutive particles of one emitter: a run of evenly spaced births, or the contents of a ring.
@@ -105,10 +177,15 @@ struct Job {
     uint emitter;
     uint seed;
     Wide now;               // ticks on the instance's clock
-    // The ring is read if there is no run, and otherwise takes the run's births.
-    uint ring_start;
-    uint ring_capacity;     // 0 for no ring
+    Wide first_unseen;      // the first tick that no earlier frame has simulated
+    // What particles keep lies in rings of one length. The ring of births is read if there is no
+    // run, and otherwise takes the run's.
+    uint ring_capacity;
     uint ring_offset;       // of the job's first particle
+    uint first_birth;       // or NONE
+    uint first_state;
+    uint family_start;      // where the births of all carried emitters are
+    uint family_capacity;   // in particles of the first generation
     uint first_pose;        // NONE for no run
     Wide first_tick;
     Wide interval;          // in 2^-32 ticks
@@ -118,6 +195,13 @@ struct Job {
     float blend_first;      // how far the first birth is from the first pose to the next
     vec3 carried_velocity;
     float blend_step;
+    uint present_pose;      // that a carried emitter's newborns take
+    // Steps count time in ticks from the horizon, which lies on their grid.
+    uint now_from_horizon;
+    uint horizon_step;      // the number of the step that starts there
+    float blend_per_tick;   // how fast passages go from `from` to `to`, which they reach now
+    uint passages;          // into the effect's space, and then into the scene's
+    uint scene_layers;
 };
 
 // Where a job's sprites are in the world. The origin is the sum of two floats.
@@ -147,14 +231,15 @@ struct Camera {
 
 // ---- Written by the passes
 
-// What a particle keeps from the moment it was born.
+// What a particle keeps from the moment it was born. A carrier first leaves its own position and
+// velocity here, for the child to start from.
 struct Birth {
     vec3 position;
     uint id;
     vec3 velocity;
     uint tick_low;
     vec3 scale;
-    uint tick_high;
+    uint tick_high;         // NONE in a slot that has had no birth
 };
 
 // A particle, ready for any camera.
@@ -213,6 +298,12 @@ struct Dispatch {
     uint job_count;
     uint thread_count;
     uint inspect_every;     // which sprites the inspect pass writes out; 0 for none
+    // A long way is caught up in several dispatches. These are steps from the horizon.
+    uint from_step;
+    uint to_step;
+    uint is_first;
+    Span scene_fields;
+    Span scene_colliders;
 };
 
 // One pass of culling or sorting over one batch. Places are indices into the scratch buffer.

@@ -1,8 +1,8 @@
-// The birth of one particle of a run.
+// When, where and how fast a particle was born.
 
 Pose mix_poses(Pose a, Pose b, float t) {
     return Pose(normalize(mix(a.rotation, b.rotation, t)), mix(a.position, b.position, t),
-                mix(a.scale, b.scale, t), mix(a.shear, b.shear, t));
+                mix(a.scale, b.scale, t), mix(a.shear, b.shear, t), mix(a.stretch, b.stretch, t));
 }
 
 vec3 pose_vector(Pose pose, vec3 v) {
@@ -11,22 +11,33 @@ vec3 pose_vector(Pose pose, vec3 v) {
     return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
 }
 
-Birth give_birth(Job job, Emitter emitter, uint index) {
-    uint id = job.first_id + index * job.id_step;
-    uint who = identity(job.seed, id);
-    vec3 position = start_position(emitter, who);
-    vec3 velocity = start_direction(emitter, who, position) * random_in(emitter.speed, who, DRAW_SPEED);
-
+Pose pose_at_birth(uint index) {
     Pose pose = poses[job.first_pose];
     float blend = job.blend_first + float(index) * job.blend_step;
-    if (blend > 0.0) pose = mix_poses(pose, poses[job.first_pose + 1u], blend);
-
-    Wide tick = wide_add(job.first_tick, wide_scale(job.interval, index, job.first_tick_fraction));
-    return Birth(pose.position + pose_vector(pose, position), id,
-                 pose_vector(pose, velocity) + job.carried_velocity, tick.x, pose.scale, tick.y);
+    return blend > 0.0 ? mix_poses(pose, poses[job.first_pose + 1u], blend) : pose;
 }
 
-Birth birth_of(Job job, Emitter emitter, uint index) {
-    if (job.first_pose == NONE) return births[ring_slot(job, index)];
-    return give_birth(job, emitter, index);
+// A stored birth, or one of a run that is yet to be launched: its id, time and scale.
+Birth birth_of(uint index) {
+    if (job.first_pose == NONE) return births[job.first_birth + ring_slot(index)];
+    Wide tick = wide_add(job.first_tick, wide_scale(job.interval, index, job.first_tick_fraction));
+    return Birth(vec3(0.0), job.first_id + index * job.id_step, vec3(0.0), tick.x, pose_at_birth(index).stretch, tick.y);
+}
+
+// Gives a birth its position and velocity.
+void launch(uint index, uint who, inout Birth birth) {
+    Pose pose = poses[job.present_pose];
+    vec3 origin = birth.position;
+    vec3 inherited = birth.velocity * emitter.inherit_velocity;
+    if (!CARRIED) {
+        pose = pose_at_birth(index);
+        origin = pose.position;
+        inherited = job.carried_velocity;
+    }
+
+    vec3 position = start_position(who);
+    vec3 velocity = start_direction(who, position) * random_in(emitter.speed, who, DRAW_SPEED);
+    birth.position = origin + pose_vector(pose, position);
+    birth.velocity = inherited + pose_vector(pose, velocity);
+    birth.scale = pose.stretch;
 }

@@ -1,5 +1,5 @@
 // Linear between keys, and level beyond the outer ones.
-vec4 read_curve(Keys curve, float at) {
+vec4 read_curve(Span curve, float at) {
     uint last = curve.first + curve.count - 1u;
     uint before = curve.first;
     while (before < last && keys[before + 1u].at <= at) before++;

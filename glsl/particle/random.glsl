@@ -24,6 +24,13 @@ vec3 random3(uint who, uint purpose) {
     return vec3(random(who, purpose), random(who, purpose + 1u), random(who, purpose + 2u));
 }
 
+vec4 random_colour(ColourRange range, uint who, uint purpose) {
+    vec4 u = vec4(random(who, purpose));
+    if ((range.flags & COLOUR_PER_CHANNEL) != 0u) u.yzw = random3(who, purpose + 1u);
+    vec4 colour = range.start + (range.end - range.start) * u;
+    return (range.flags & COLOUR_CLAMPED) != 0u ? clamp(colour, 0.0, 1.0) : colour;
+}
+
 float random_in(vec2 range, uint who, uint purpose) {
     return range.x + (range.y - range.x) * random(who, purpose);
 }

@@ -24,7 +24,7 @@ vec3 shell_point(vec3 inner, uint who, vec3 u) {
     return vec3(across.x, latitude.x, across.y) * radius;
 }
 
-vec3 start_position(Emitter emitter, uint who) {
+vec3 start_position(uint who) {
     if (!SHAPE_BOX && !SHAPE_RING && !SHAPE_SHELL) return emitter.position;
     vec3 u = random3(who, DRAW_PLACE);
     vec3 point = 2.0 * u - 1.0;
@@ -34,7 +34,7 @@ vec3 start_position(Emitter emitter, uint who) {
 }
 
 // Even over the cone's cap, or over the fan of a planar effect.
-vec3 start_direction(Emitter emitter, uint who, vec3 position) {
+vec3 start_direction(uint who, vec3 position) {
     vec3 axis = emitter.direction;
     if (RADIATE) axis = unit_or(position - emitter.radiate_from, axis);
     float u = random(who, DRAW_CONE);

@@ -118,6 +118,19 @@ impl GrowingBuffer {
         Ok(Some(outgrown))
     }
 
+    /// As `reserve`, recording a copy of the contents if they have to move. True if they do.
+    pub(crate) fn extend<T>(
+        &mut self,
+        commands: Commands,
+        frames: &mut Frames,
+        count: u64,
+    ) -> Result<bool> {
+        let old = self.reserve::<T>(frames, count)?;
+        Ok(old
+            .map(|old| commands.copy(old.handle, self, vk::BufferCopy::default().size(old.size)))
+            .is_some())
+    }
+
     /// Records an upload that makes `values` its contents.
     pub(crate) fn replace<T: Pod>(
         &mut self,
@@ -139,8 +152,8 @@ impl std::ops::Deref for GrowingBuffer {
 }
 
 pub(crate) struct Outgrown {
-    pub(crate) handle: vk::Buffer,
-    pub(crate) size: u64,
+    handle: vk::Buffer,
+    size: u64,
 }
 
 /// Small buffers double, and large ones leave little unused.

@@ -163,6 +163,24 @@ impl<'a> Commands<'a> {
         }
     }
 
+    /// Sets every bit of some elements of type `T`.
+    pub(crate) fn set_bits<T>(self, buffer: &Buffer, elements: &std::ops::Range<u32>) {
+        let (offset, size) = (
+            u64::from(elements.start) * size_of::<T>() as u64,
+            (elements.len() * size_of::<T>()) as u64,
+        );
+        // SAFETY: see the type.
+        unsafe {
+            self.context.device.cmd_fill_buffer(
+                self.buffer,
+                buffer.handle(),
+                offset,
+                size,
+                u32::MAX,
+            )
+        }
+    }
+
     /// Writes up to 64 KiB, which the command buffer itself carries.
     pub(crate) fn update<T: Pod>(self, buffer: &Buffer, values: &[T]) {
         // SAFETY: see the type.

@@ -24,7 +24,7 @@ pub struct Stats {
 }
 
 /// Every device function that Motes calls. ash stands a panic in for one that a loader lacks.
-const DEVICE_FUNCTIONS: [&CStr; 40] = [
+const DEVICE_FUNCTIONS: [&CStr; 41] = [
     c"vkAllocateDescriptorSets",
     c"vkAllocateMemory",
     c"vkBindBufferMemory",
@@ -36,6 +36,7 @@ const DEVICE_FUNCTIONS: [&CStr; 40] = [
     c"vkCmdCopyBufferToImage",
     c"vkCmdDispatch",
     c"vkCmdDrawIndexedIndirect",
+    c"vkCmdFillBuffer",
     c"vkCmdPipelineBarrier",
     c"vkCmdPushConstants",
     c"vkCmdUpdateBuffer",

@@ -14,7 +14,7 @@ use crate::error::{Result, failed, require};
 const MOST_IN_FLIGHT: usize = 16;
 const SETS_PER_POOL: usize = 8;
 /// Of each type, in the largest set.
-const DESCRIPTORS_PER_SET: usize = 8;
+const DESCRIPTORS_PER_SET: usize = 16;
 
 #[derive(Default)]
 struct Frame {

@@ -1,19 +1,25 @@
-//! An effect baked into what the simulation and the graphics pass read.
+//! An effect baked into what the simulators and the graphics pass read.
 
 mod blend;
+mod body;
+mod lineage;
 mod look;
 mod motion;
 pub(crate) mod random;
-mod schedule;
+pub(crate) mod schedule;
 mod shape;
 mod sheet;
+mod tables;
 
 pub(crate) use blend::BlendState;
+pub(crate) use body::Body;
+pub(crate) use lineage::{Family, Lineage};
 pub(crate) use look::Appearance;
-pub(crate) use schedule::{Schedule, Source, TickRange, Ticks, seconds, ticks};
+pub(crate) use schedule::{Schedule, TickRange, Ticks, seconds, ticks};
 pub(crate) use sheet::Sheet;
+pub(crate) use tables::{Catalogue, Tables};
 
-use crate::effect::{Effect, Space};
+use crate::effect::{Effect, Layers, Space};
 use crate::error::{Error, Result};
 use crate::layout::{self, Switches};
 
@@ -24,14 +30,16 @@ pub(crate) struct Program {
     /// Only a quota that the schedule can reach.
     pub(crate) quota: Option<u32>,
     pub(crate) emitters: Vec<EmitterProgram>,
-    /// The curves and gradients of all its emitters.
-    pub(crate) keys: Vec<layout::Key>,
+    pub(crate) tables: Tables,
 }
 
 #[derive(Debug)]
 pub(crate) struct EmitterProgram {
     pub(crate) schedule: Schedule,
-    pub(crate) inherit_velocity: f32,
+    /// Only a quota that the schedule can reach.
+    pub(crate) quota: Option<u32>,
+    pub(crate) layers: Layers,
+    pub(crate) lineage: Lineage,
     /// The shapes and affectors that its variant of the simulation has on.
     pub(crate) variant: Switches,
     pub(crate) record: layout::Emitter,
@@ -40,37 +48,54 @@ pub(crate) struct EmitterProgram {
 
 impl Program {
     pub(crate) fn bake(effect: &Effect) -> Result<Self> {
-        let problems = effect.validate();
-        if !problems.is_empty() {
-            return Err(Error::InvalidEffect(problems));
-        }
-        let mut keys = Vec::new();
-        let emitters: Vec<_> = (effect.emitters.iter())
+        Error::unless_valid(effect.validate())?;
+        let mut tables = Tables::default();
+        let mut emitters: Vec<_> = (effect.emitters.iter())
             .map(|emitter| {
                 let schedule = Schedule::of(emitter);
-                let (variant, record) = motion::bake(effect, emitter, schedule.lifetime, &mut keys);
+                let (variant, record) =
+                    motion::bake(effect, emitter, schedule.lifetime, &mut tables);
                 EmitterProgram {
+                    quota: reachable(emitter.quota, schedule.most_alive()),
                     schedule,
-                    inherit_velocity: emitter.inherit_velocity,
+                    layers: emitter.layers,
+                    lineage: Lineage::default(),
                     variant,
                     record,
                     appearance: Appearance::of(effect, emitter),
                 }
             })
             .collect();
-        let peak: f64 = emitters.iter().map(|emitter| emitter.schedule.most_alive()).sum();
-        Ok(Self {
-            space: effect.space,
-            quota: effect.quota.filter(|&quota| f64::from(quota) < peak),
-            emitters,
-            keys,
-        })
+        lineage::trace(effect, &mut emitters, &mut tables)?;
+        let peak = emitters
+            .iter()
+            .filter(|emitter| emitter.is_root())
+            .map(EmitterProgram::most_alive)
+            .sum();
+        Ok(Self { space: effect.space, quota: reachable(effect.quota, peak), emitters, tables })
     }
 }
 
+fn reachable(quota: Option<u32>, peak: f64) -> Option<u32> {
+    quota.filter(|&quota| f64::from(quota) < peak)
+}
+
 impl EmitterProgram {
+    /// Whether the host schedules its births, because nobody carries it.
+    pub(crate) fn is_root(&self) -> bool {
+        self.lineage.generation == 0
+    }
+
+    pub(crate) fn is_stepped(&self) -> bool {
+        self.variant.any_of(layout::STEPPED)
+    }
+
     /// Whether its sprites have a heading, a rotation or a frame.
     pub(crate) fn has_detail(&self) -> bool {
         self.variant.any_of(layout::HEADING | layout::ROTATION | layout::FLIPBOOK)
+    }
+
+    fn most_alive(&self) -> f64 {
+        self.quota.map_or_else(|| self.schedule.most_alive(), f64::from)
     }
 }

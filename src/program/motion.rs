@@ -2,24 +2,24 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{TickRange, shape};
+use super::{Body, Tables, TickRange, shape};
 use crate::effect::{
-    Billboard, Colour, Effect, Emitter, Flipbook, Playback, Range, Scale, StartFrame,
+    Billboard, Colour, ColourRange, Effect, Emitter, Flipbook, Playback, Range, Scale, StartFrame,
 };
-use crate::layout::{self, Switches};
+use crate::layout::{self, Span, Switches, TICKS_PER_SECOND};
 
 const DEGREES_PER_TURN: f32 = 360.0;
 
-/// The emitter's variant of the simulation, and its numbers. Its curves go on the end of `keys`.
+/// The emitter's variant of the simulation, and its numbers. Its lists go on the end of `tables`.
 pub(super) fn bake(
     effect: &Effect,
     emitter: &Emitter,
     lifetime: TickRange,
-    keys: &mut Vec<layout::Key>,
+    tables: &mut Tables,
 ) -> (Switches, layout::Emitter) {
     let mut baker = Baker {
         effect,
-        keys,
+        tables,
         variant: layout::PLANAR.when(effect.planar),
         record: layout::Emitter {
             lifetime_min: lifetime.min as u64,
@@ -29,6 +29,8 @@ pub(super) fn bake(
     };
     baker.start(emitter);
     baker.movement(emitter);
+    baker.steps(emitter);
+    baker.turning(emitter);
     baker.size(emitter);
     baker.colour(emitter);
     if let Some(flipbook) = &emitter.look.flipbook {
@@ -39,7 +41,7 @@ pub(super) fn bake(
 
 struct Baker<'a> {
     effect: &'a Effect,
-    keys: &'a mut Vec<layout::Key>,
+    tables: &'a mut Tables,
     variant: Switches,
     record: layout::Emitter,
 }
@@ -54,10 +56,21 @@ impl Baker<'_> {
         if self.effect.planar { vector.with_z(0.0) } else { vector }
     }
 
-    fn add_keys(&mut self, keys: impl Iterator<Item = (f32, Vec4)>) -> layout::Keys {
-        let first = self.keys.len();
-        self.keys.extend(keys.map(|(at, value)| layout::Key { value, at, ..Default::default() }));
-        layout::Keys { first: first as u32, count: (self.keys.len() - first) as u32 }
+    fn add_keys(&mut self, keys: impl Iterator<Item = (f32, Vec4)>) -> Span {
+        Span::appended(
+            &mut self.tables.keys,
+            keys.map(|(at, value)| layout::Key { value, at, ..Default::default() }),
+        )
+    }
+
+    fn colour_range(&self, range: ColourRange) -> layout::ColourRange {
+        layout::ColourRange {
+            start: range.start.numbers(self.effect.colour_space),
+            end: range.end.numbers(self.effect.colour_space),
+            flags: u32::from(range.per_channel) * layout::COLOUR_PER_CHANNEL
+                + u32::from(range.clamp) * layout::COLOUR_CLAMPED,
+            ..Default::default()
+        }
     }
 
     fn start(&mut self, emitter: &Emitter) {
@@ -71,6 +84,7 @@ impl Baker<'_> {
         self.record.shape_inner = volume.inner;
         self.record.position = self.flat(emitter.position);
         self.record.direction = direction;
+        self.record.inherit_velocity = emitter.inherit_velocity;
         self.record.speed = ends(emitter.speed);
         self.record.cone = if self.effect.planar {
             emitter.angle / DEGREES_PER_TURN
@@ -93,8 +107,67 @@ impl Baker<'_> {
             self.variant |= layout::DRAG;
             self.record.drag = drag;
         }
-        if let Some(rotation) = affectors.rotation {
-            self.variant |= layout::ROTATION;
+        if let Some(approach) = affectors.approach {
+            self.variant |= layout::APPROACH;
+            self.record.approach_velocity = self.flat(approach.velocity);
+            self.record.approach_rate = approach.rate;
+        }
+        if let Some(orbit) = affectors.orbit {
+            self.variant |= layout::ORBIT | layout::ORBIT_END.when(orbit.end_radius.is_some());
+            self.record.orbit_start = ends(orbit.start) / DEGREES_PER_TURN;
+            self.record.orbit_speed = ends(orbit.speed) / DEGREES_PER_TURN;
+            self.record.orbit_radius = ends(orbit.radius);
+            self.record.orbit_end_radius = ends(orbit.end_radius.unwrap_or_default());
+        }
+    }
+
+    /// The affectors that depend on a particle's state, and so have no closed form.
+    fn steps(&mut self, emitter: &Emitter) {
+        let (affectors, effect) = (&emitter.affectors, self.effect);
+        let mut stepped =
+            (layout::SCENE | layout::FIELDS | layout::COLLIDERS).when(affectors.scene);
+        if affectors.radial_acceleration.or(affectors.tangential_acceleration).is_some() {
+            stepped |= layout::RADIAL;
+            self.record.radial = ends(affectors.radial_acceleration.unwrap_or_default());
+            self.record.tangential = ends(affectors.tangential_acceleration.unwrap_or_default());
+            self.record.swirl_axis = if effect.planar { Vec3::Z } else { self.record.direction };
+        }
+        if let Some(random) = affectors.random_velocity {
+            stepped |= layout::RANDOM_VELOCITY;
+            // A random walk spreads as the root of its number of steps.
+            self.record.jostle = random.strength / (60.0 * effect.step_rate as f32).sqrt();
+            self.record.jostle_share = random.share;
+            self.record.jostle_keeps_speed = random.keep_speed.into();
+            self.record.jostle_skips_resting = random.skip_resting.into();
+        }
+        if let Some(limit) = affectors.speed_limit {
+            stepped |= layout::SPEED_LIMIT;
+            self.record.speed_limit = limit;
+        }
+
+        let fields = effect.fields.iter().filter(|field| field.layers.meets(emitter.layers));
+        let colliders =
+            effect.colliders.iter().filter(|collider| collider.layers.meets(emitter.layers));
+        let bodies = &mut self.tables.bodies;
+        self.record.fields = Span::appended(
+            bodies,
+            fields.map(|field| Body::of_field(field, effect.planar).at_rest()),
+        );
+        self.record.colliders =
+            Span::appended(bodies, colliders.map(|collider| Body::of_collider(collider).at_rest()));
+        stepped |= layout::FIELDS.when(self.record.fields.count > 0)
+            | layout::COLLIDERS.when(self.record.colliders.count > 0);
+
+        self.record.step_ticks = TICKS_PER_SECOND / effect.step_rate;
+        self.variant |= stepped | layout::STEPPED.when(stepped != Switches::default());
+    }
+
+    fn turning(&mut self, emitter: &Emitter) {
+        if let Some(rotation) = emitter.affectors.rotation {
+            self.variant |= layout::ROTATION
+                | layout::ROTATION_END.when(rotation.end.is_some())
+                | layout::ROTATION_ALIGN.when(rotation.align);
+            self.record.rotation_end = ends(rotation.end.unwrap_or_default()) / DEGREES_PER_TURN;
             self.record.rotation_start = ends(rotation.start) / DEGREES_PER_TURN;
             self.record.rotation_speed = ends(rotation.speed) / DEGREES_PER_TURN;
         }
@@ -120,15 +193,21 @@ impl Baker<'_> {
                 let keys = curve.iter().map(|key| (key.at, Vec4::from((key.value, Vec2::ZERO))));
                 self.record.scale_curve = self.add_keys(keys);
             }
-            Some(Scale::To(_)) | None => {}
+            Some(Scale::To(factor)) => {
+                self.variant |= layout::SCALE_TO;
+                self.record.end_size_factor = ends(*factor);
+            }
+            None => {}
         }
     }
 
     fn colour(&mut self, emitter: &Emitter) {
         let (affectors, space) = (&emitter.affectors, self.effect.colour_space);
-        self.record.colour_start = emitter.colour.start.numbers(space);
-        self.record.colour_end = emitter.colour.end.numbers(space);
-        self.record.colour_per_channel = emitter.colour.per_channel.into();
+        self.record.colour = self.colour_range(emitter.colour);
+        if let Some(range) = affectors.colour_to {
+            self.variant |= layout::COLOUR_TO;
+            self.record.end_colour = self.colour_range(range);
+        }
         if let Some(gradient) = &affectors.colour_gradient {
             self.variant |= layout::COLOUR_GRADIENT;
             self.record.gradient =

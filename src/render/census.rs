@@ -5,12 +5,12 @@ use glam::{DVec3, Mat3, Vec2, Vec3, Vec4};
 use slotmap::SlotMap;
 
 use super::shaders;
-use super::simulation::{Simulation, Variants};
-use super::tables::Tables;
+use super::simulation::Simulation;
+use super::variants::Variants;
 use crate::error::{Error, Result};
 use crate::gpu::{Access, Buffer, Commands, Frames, MemoryUse, binding_limit};
 use crate::layout::{self, Group, NONE};
-use crate::world::{InstanceId, Owner, Plan};
+use crate::world::{InstanceId, Owner, Plan, Simulator};
 
 slotmap::new_key_type! {
     /// Names a census that has been asked for and not yet taken.
@@ -79,12 +79,12 @@ impl Censuses {
         &mut self,
         commands: Commands,
         frames: &mut Frames,
-        (simulation, tables): (&Simulation, &Tables),
+        simulation: &Simulation,
         plan: &Plan,
         most: usize,
     ) -> Result<CensusId> {
-        for variant in plan.busy_variants() {
-            self.variants.build(&simulation.layout, variant.switches)?;
+        for variant in plan.busy_variants(Simulator::Gpu) {
+            self.variants.build(&simulation.layout, variant.key.switches)?;
         }
         let every = if most == 0 { 0 } else { plan.sprite_count.div_ceil(most as u64) };
         let particle_count = if every == 0 { 0 } else { plan.sprite_count.div_ceil(every) };
@@ -98,14 +98,13 @@ impl Censuses {
         let counter = buffer(4, MemoryUse::Device)?;
         let (count, particles) =
             (buffer(4, MemoryUse::Readback)?, buffer(bytes, MemoryUse::Readback)?);
-        let set =
-            simulation.make_set(frames, tables, [particles.resource(), counter.resource()])?;
+        let set = simulation.make_set(frames, [particles.resource(), counter.resource()])?;
 
         commands.update(&counter, &[0u32]);
         // Write after write: the pass adds to the cleared count.
         commands.barrier(Access::COPY, Access::COMPUTE);
         commands.bind_set(&simulation.layout, set);
-        self.variants.dispatch(commands, &simulation.layout, plan, every as u32);
+        self.variants.inspect(commands, &simulation.layout, plan, every as u32);
         // Read after write: the finished count is copied.
         commands.barrier(Access::COMPUTE, Access::COPY);
         commands.copy(counter.handle(), &count, vk::BufferCopy::default().size(4));

@@ -3,6 +3,7 @@
 mod atlas;
 mod camera;
 mod census;
+mod looks;
 mod mipmaps;
 mod motes;
 mod pipeline;
@@ -10,8 +11,9 @@ mod quads;
 mod shaders;
 mod simulation;
 mod sort;
-mod tables;
+mod sprites;
 mod target;
+mod variants;
 mod view;
 
 pub use camera::{Camera, ViewAxes};

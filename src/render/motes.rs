@@ -3,20 +3,21 @@
 use std::sync::Arc;
 
 use ash::vk;
-use glam::Vec2;
+use glam::{DVec3, Vec2};
 
 use super::census::Censuses;
+use super::looks::Looks;
 use super::quads::Quads;
 use super::simulation::Simulation;
 use super::sort::Sorter;
-use super::tables::Tables;
+use super::sprites::Sprites;
 use super::view::ViewBuffers;
 use super::{Census, CensusId, PreparedView, TargetDesc, TargetId, View};
 use crate::effect::Effect;
 use crate::error::{Error, Result, require};
 use crate::gpu::{Access, Buffer, Commands, Context, DeviceDesc, Frames, Stats};
 use crate::program::Program;
-use crate::world::{EffectId, Instance, InstanceId, Placement, World};
+use crate::world::{EffectId, Instance, InstanceId, Placement, Scene, Simulator, World};
 
 /// Effects, their instances, and the passes that simulate and draw them on a borrowed device.
 ///
@@ -27,7 +28,10 @@ pub struct Motes {
     world: World,
     context: Arc<Context>,
     frames: Frames,
-    tables: Tables,
+    looks: Looks,
+    sprites: Sprites,
+    /// Whether effects have come or gone since their tables were uploaded.
+    tables_stale: bool,
     simulation: Simulation,
     censuses: Censuses,
     sorter: Sorter,
@@ -52,7 +56,9 @@ impl Motes {
         Ok(Self {
             world: World::default(),
             frames: Frames::new(context.clone()),
-            tables: Tables::new(&context)?,
+            looks: Looks::new(&context)?,
+            sprites: Sprites::new(&context)?,
+            tables_stale: false,
             simulation: Simulation::new(&context)?,
             censuses: Censuses::new(),
             sorter: Sorter::new(&context)?,
@@ -83,18 +89,18 @@ impl Motes {
     pub fn add_effect(&mut self, effect: &Effect) -> Result<EffectId> {
         let program = Program::bake(effect)?;
         self.quads.add_program(&mut self.frames, &program)?;
-        self.tables.stale = true;
+        self.tables_stale = true;
         for emitter in &program.emitters {
             self.simulation.build(emitter.variant)?;
             // Making mipmaps is slow, and belongs here rather than in the next frame.
-            self.tables.atlas.add(&emitter.appearance.sheet);
+            self.looks.atlas.add(&emitter.appearance.sheet);
         }
-        Ok(self.world.add_effect(Arc::new(program)))
+        Ok(self.world.add_effect(Arc::new(program), Simulator::Gpu))
     }
 
     /// Removes an effect and its instances.
     pub fn remove_effect(&mut self, effect: EffectId) -> Result<()> {
-        self.tables.stale = true;
+        self.tables_stale = true;
         self.world.remove_effect(effect)
     }
 
@@ -116,6 +122,17 @@ impl Motes {
     /// An instance, to move, scale, seek or stop.
     pub fn instance(&mut self, instance: InstanceId) -> Result<&mut Instance> {
         self.world.instance(instance)
+    }
+
+    /// The fields and colliders that touch every instance.
+    pub fn scene(&mut self) -> &mut Scene {
+        &mut self.world.scene
+    }
+
+    /// Moves all instances, living particles, fields and colliders by `by`, as a host does with its
+    /// own world when it moves its origin. With the camera moved too, nothing is seen to change.
+    pub fn shift(&mut self, by: DVec3) -> Result<()> {
+        self.world.shift(by)
     }
 
     /// Moves every instance's clock on. It records nothing, and may be called any number of times
@@ -147,11 +164,20 @@ impl Motes {
                 Access::COPY | Access::COMPUTE,
             );
             self.quads.upload(commands);
-            self.tables.upload(commands, &mut self.frames, self.world.programs())?;
-            self.simulation.record(commands, &mut self.frames, &self.tables, self.world.plan())
+            if self.tables_stale {
+                self.looks.upload(commands, &mut self.frames, &self.world)?;
+                self.simulation.upload_catalogue(
+                    commands,
+                    &mut self.frames,
+                    &self.world.plan().catalogue,
+                )?;
+                self.tables_stale = false;
+            }
+            self.sprites.make_room(commands, &mut self.frames, self.world.plan())?;
+            self.simulation.record(commands, &mut self.frames, &self.world, &self.sprites)
         });
         self.simulated = recorded.is_ok().then_some(frame);
-        recorded.inspect_err(|_| self.world.forget_rings())
+        recorded.inspect_err(|_| self.world.forget_storage())
     }
 
     /// Records the culling and sorting of this frame's particles for one view.
@@ -177,9 +203,9 @@ impl Motes {
         let commands = unsafe { Commands::new(&self.context, commands) };
         let set = commands.labelled(c"motes prepare", || {
             buffers.fill(commands, frames, plan, &cameras)?;
-            let Simulation { groups, sprites, details, .. } = &self.simulation;
+            let Sprites { groups, sprites, details } = &self.sprites;
             let shared =
-                [&buffers.cameras, &self.tables.looks, groups, sprites, details, &buffers.order]
+                [&buffers.cameras, &self.looks.buffer, groups, sprites, details, &buffers.order]
                     .map(Buffer::resource);
             self.sorter.record(
                 commands,
@@ -188,7 +214,7 @@ impl Motes {
                 (&shared, buffers),
                 view.cameras.len() as u32,
             )?;
-            self.quads.make_set(frames, &shared, self.tables.atlas.resources(), view.depth)
+            self.quads.make_set(frames, &shared, self.looks.atlas.resources(), view.depth)
         })?;
         let depth_scale = view.depth.map_or(Vec2::ONE, |depth| depth.scale);
         Ok(PreparedView { frame, index, target: view.target, set, depth_scale })
@@ -212,7 +238,7 @@ impl Motes {
                 self.world.plan(),
                 view,
                 &self.views[view.index],
-                self.tables.atlas.texel_size(),
+                self.looks.atlas.texel_size(),
             )
         })
     }
@@ -244,7 +270,7 @@ impl Motes {
             self.censuses.record(
                 commands,
                 &mut self.frames,
-                (&self.simulation, &self.tables),
+                &self.simulation,
                 self.world.plan(),
                 most,
             )

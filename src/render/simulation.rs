@@ -1,72 +1,43 @@
 //! The compute pass that carries out a plan and leaves sprites.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use ash::vk;
+use glam::Vec2;
 
 use super::shaders;
-use super::tables::Tables;
+use super::sprites::Sprites;
+use super::variants::{Variants, dispatches};
 use crate::error::Result;
-use crate::gpu::{
-    Access, Binding, Commands, Context, Frames, GrowingBuffer, Owned, PassLayout, Resource, Shader,
-};
-use crate::layout::{Birth, Detail, Dispatch, Job, Sprite, Switches};
-use crate::world::Plan;
+use crate::gpu::{Access, Binding, Commands, Context, Frames, GrowingBuffer, PassLayout, Resource};
+use crate::layout::{Birth, Dispatch, Job, Switches};
+use crate::program::Catalogue;
+use crate::world::{Simulator, World};
 
-/// One shader's pipelines, by the shapes and affectors that they have on.
-pub(super) struct Variants {
-    shader: Shader,
-    pipelines: HashMap<Switches, Owned<vk::Pipeline>>,
-}
+/// A stepped particle's position and velocity.
+type State = [Vec2; 3];
 
-impl Variants {
-    pub(super) fn new(shader: Shader) -> Self {
-        Self { shader, pipelines: HashMap::new() }
-    }
-
-    pub(super) fn build(&mut self, layout: &PassLayout, switches: Switches) -> Result<()> {
-        if !self.pipelines.contains_key(&switches) {
-            self.pipelines.insert(switches, layout.compute_pipeline(self.shader, switches)?);
-        }
-        Ok(())
-    }
-
-    /// One dispatch for each variant that has particles.
-    pub(super) fn dispatch(
-        &self,
-        commands: Commands,
-        layout: &PassLayout,
-        plan: &Plan,
-        inspect_every: u32,
-    ) {
-        let mut first_job = 0;
-        for variant in plan.busy_variants() {
-            let (job_count, thread_count) =
-                (variant.jobs.len() as u32, variant.thread_count as u32);
-            let dispatch = Dispatch { first_job, job_count, thread_count, inspect_every };
-            commands.bind_pipeline(layout, self.pipelines[&variant.switches].handle(), &dispatch);
-            commands.dispatch_threads(thread_count);
-            first_job += job_count;
-        }
-    }
-}
-
+/// The buffers are those of `glsl/particle/inputs.glsl`, in its order.
 pub(super) struct Simulation {
     variants: Variants,
     pub(super) layout: PassLayout,
+    emitters: GrowingBuffer,
+    keys: GrowingBuffer,
     jobs: GrowingBuffer,
     poses: GrowingBuffer,
-    rings: GrowingBuffer,
-    pub(super) groups: GrowingBuffer,
-    pub(super) sprites: GrowingBuffer,
-    pub(super) details: GrowingBuffer,
+    births: GrowingBuffer,
+    states: GrowingBuffer,
+    own_bodies: GrowingBuffer,
+    scene_bodies: GrowingBuffer,
+    passages: GrowingBuffer,
+    broods: GrowingBuffer,
+    brood_times: GrowingBuffer,
 }
 
 impl Simulation {
     pub(super) fn new(context: &Arc<Context>) -> Result<Self> {
         let buffer = |name| GrowingBuffer::new(context, name, vk::BufferUsageFlags::empty());
-        let bindings = (0..7).map(Binding::Storage).collect();
+        let bindings = (0..13).map(Binding::Storage).collect();
         Ok(Self {
             variants: Variants::new(shaders::SIMULATE),
             layout: PassLayout::new::<Dispatch>(
@@ -75,12 +46,17 @@ impl Simulation {
                 vk::ShaderStageFlags::COMPUTE,
                 bindings,
             )?,
+            emitters: buffer("emitters")?,
+            keys: buffer("keys")?,
             jobs: buffer("jobs")?,
             poses: buffer("poses")?,
-            rings: buffer("stored births")?,
-            groups: buffer("groups")?,
-            sprites: buffer("sprites")?,
-            details: buffer("sprite details")?,
+            births: buffer("stored births")?,
+            states: buffer("states of stepped particles")?,
+            own_bodies: buffer("fields and colliders of effects")?,
+            scene_bodies: buffer("fields and colliders of the scene")?,
+            passages: buffer("passages")?,
+            broods: buffer("broods")?,
+            brood_times: buffer("times of carried births")?,
         })
     }
 
@@ -88,48 +64,73 @@ impl Simulation {
         self.variants.build(&self.layout, variant)
     }
 
-    /// The bindings of `glsl/particle/inputs.glsl`, and then a pass's own two.
+    /// The inputs, and then a pass's own two outputs.
     pub(super) fn make_set(
         &self,
         frames: &mut Frames,
-        tables: &Tables,
-        [first, second]: [Resource; 2],
+        outputs: [Resource; 2],
     ) -> Result<vk::DescriptorSet> {
-        let [emitters, keys, jobs, poses, rings] =
-            [&tables.emitters, &tables.keys, &self.jobs, &self.poses, &self.rings]
-                .map(|buffer| buffer.resource());
-        frames.make_set(&self.layout, &[emitters, keys, jobs, poses, rings, first, second])
+        let inputs = [
+            &self.emitters,
+            &self.keys,
+            &self.jobs,
+            &self.poses,
+            &self.births,
+            &self.states,
+            &self.own_bodies,
+            &self.scene_bodies,
+            &self.passages,
+            &self.broods,
+            &self.brood_times,
+        ];
+        frames.make_set(
+            &self.layout,
+            &[&inputs.map(|buffer| buffer.resource())[..], &outputs].concat(),
+        )
+    }
+
+    /// The tables are small, so any change of effects rewrites them whole.
+    pub(super) fn upload_catalogue(
+        &mut self,
+        commands: Commands,
+        frames: &mut Frames,
+        catalogue: &Catalogue,
+    ) -> Result<()> {
+        self.emitters.replace(commands, frames, &catalogue.emitters)?;
+        self.keys.replace(commands, frames, &catalogue.tables.keys)?;
+        self.own_bodies.replace(commands, frames, &catalogue.tables.bodies)?;
+        self.broods.replace(commands, frames, &catalogue.tables.broods)?;
+        self.brood_times.replace(commands, frames, &catalogue.tables.brood_times)
     }
 
     pub(super) fn record(
         &mut self,
         commands: Commands,
         frames: &mut Frames,
-        tables: &Tables,
-        plan: &Plan,
+        world: &World,
+        output: &Sprites,
     ) -> Result<()> {
-        // This comes first: sprites that fit a binding have indices that fit the plan's 32 bits.
-        self.sprites.reserve::<Sprite>(frames, plan.sprite_count)?;
-        self.details.reserve::<Detail>(frames, plan.detail_count)?;
-        if let Some(old) = self.rings.reserve::<Birth>(frames, plan.ring_slot_count)? {
-            commands.copy(old.handle, &self.rings, vk::BufferCopy::default().size(old.size));
+        let (plan, slots) = (world.plan(), world.slots(Simulator::Gpu));
+        self.states.extend::<State>(commands, frames, slots.state_count())?;
+        if self.births.extend::<Birth>(commands, frames, slots.birth_count())? {
+            // Write after write: wipes go over what was copied.
+            commands.barrier(Access::COPY, Access::COPY);
         }
-        self.poses.replace(commands, frames, &plan.poses)?;
-        self.groups.replace(commands, frames, &plan.groups)?;
+        slots.wipes.iter().for_each(|wipe| commands.set_bits::<Birth>(&self.births, wipe));
+        self.poses.replace(commands, frames, &plan.surroundings.poses)?;
+        self.passages.replace(commands, frames, &plan.surroundings.passages)?;
+        self.scene_bodies.replace(commands, frames, &plan.scene.bodies)?;
         self.jobs.reserve::<Job>(frames, plan.groups.len() as u64)?;
-        let mut first_job = 0;
-        for variant in plan.busy_variants() {
-            frames.upload(commands, &variant.jobs, &self.jobs, first_job)?;
-            first_job += variant.jobs.len();
+        for (variant, dispatch) in dispatches(plan) {
+            frames.upload(commands, &variant.jobs, &self.jobs, dispatch.first_job as usize)?;
         }
-        let set =
-            self.make_set(frames, tables, [self.sprites.resource(), self.details.resource()])?;
+        let set = self.make_set(frames, [output.sprites.resource(), output.details.resource()])?;
 
         // Read after write: every pass of the frame reads what was copied.
         commands.barrier(Access::COPY, Access::COMPUTE | Access::DRAW);
         commands.bind_set(&self.layout, set);
-        self.variants.dispatch(commands, &self.layout, plan, 0);
-        // Read after write: culling and drawing read the sprites, and a census reads the rings.
+        self.variants.advance(commands, &self.layout, plan);
+        // Read after write: culling and drawing read the sprites, and a census reads the states.
         commands.barrier(Access::COMPUTE, Access::COMPUTE | Access::DRAW);
         Ok(())
     }

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 
-use super::EffectId;
-use super::births::Cursor;
-use super::placement::{Placement, Pose};
+use super::placement::{Journey, Placement, Pose};
 use super::quota::Ledger;
 use super::run::Move;
 use super::track::Track;
-use crate::effect::Space;
+use super::{EffectId, Loaded, Simulator};
+use crate::effect::{Layers, Space};
 use crate::error::{Result, require};
 use crate::layout::TICKS_PER_SECOND;
+use crate::program::schedule::Cursor;
 use crate::program::{Program, Ticks, seconds, ticks};
 
 /// The clock stops here, after about thirty years, so that no count of births overflows.
@@ -23,32 +23,43 @@ const LAST_SECOND: f64 = 1e9;
 pub struct Instance {
     pub(super) effect: EffectId,
     pub(super) program: Arc<Program>,
+    pub(super) simulator: Simulator,
+    pub(super) seed: u32,
+    pub(super) layers: Layers,
     pub(super) placement: Placement,
-    /// The transform at the end of the last step.
-    last_transform: DAffine3,
-    /// That transform as births take it. In local space they take none.
-    pose: Pose,
+    /// From the last frame that was simulated, at `journey_start`, to the end of the last step.
+    pub(super) journey: Journey,
+    pub(super) journey_start: Ticks,
+    /// The journey's end as births take it. In local space they take none.
+    pub(super) pose: Pose,
     pub(super) now: Ticks,
+    /// The first tick that no frame has simulated.
+    pub(super) first_unseen: Ticks,
     /// The part of a tick that the steps so far have left over.
     spare: f64,
     time_scale: f64,
     paused: bool,
     stopped: bool,
     pub(super) tracks: Vec<Track>,
-    ledger: Option<Ledger>,
+    ledger: Option<Box<Ledger>>,
 }
 
 impl Instance {
     pub(super) fn new(
         effect: EffectId,
-        program: Arc<Program>,
+        Loaded { program, simulator }: Loaded,
         placement: Placement,
         seed: u32,
     ) -> Result<Self> {
         let mut instance = Self {
             effect,
             placement,
-            last_transform: placement.transform,
+            simulator,
+            seed,
+            layers: Layers::ALL,
+            journey: Journey::still(placement.transform),
+            journey_start: 0,
+            first_unseen: 0,
             pose: Pose::IDENTITY,
             now: 0,
             spare: 0.0,
@@ -56,7 +67,7 @@ impl Instance {
             paused: false,
             stopped: false,
             tracks: Track::all_of(&program, seed),
-            ledger: program.quota.map(Ledger::new),
+            ledger: Ledger::of(&program),
             program,
         };
         instance.teleport(placement)?;
@@ -86,6 +97,7 @@ impl Instance {
     pub fn teleport(&mut self, placement: Placement) -> Result<()> {
         self.place(placement)?;
         self.arrive();
+        self.journey.from = self.journey.to;
         Ok(())
     }
 
@@ -98,14 +110,15 @@ impl Instance {
     /// stopped instance, and a seek just after spawning prewarms one.
     pub fn seek(&mut self, time: f64) -> Result<()> {
         require((0.0..=LAST_SECOND).contains(&time), "a time must be from 0 to 1e9 seconds")?;
-        self.arrive();
+        self.teleport(self.placement)?;
         for track in &mut self.tracks {
             track.store.clear();
             track.cursor = Cursor::start(track.origin.sequence(&self.program));
             track.carried_velocity = Vec3::ZERO;
         }
-        self.ledger = self.program.quota.map(Ledger::new);
+        self.ledger = Ledger::of(&self.program);
         (self.now, self.spare, self.stopped) = (ticks(time), 0.0, false);
+        (self.journey_start, self.first_unseen) = (self.now, 0);
         self.emit(&Move::still(self.pose));
         Ok(())
     }
@@ -123,6 +136,11 @@ impl Instance {
         )?;
         self.time_scale = scale;
         Ok(())
+    }
+
+    /// Keeps the scene's fields and colliders from touching it, but for those on these layers.
+    pub fn set_layers(&mut self, layers: Layers) {
+        self.layers = layers;
     }
 
     /// Ends its births, and lets the living particles die.
@@ -149,7 +167,10 @@ impl Instance {
             self.spare = exact - whole as f64;
             self.now = (start + whole).min(ticks(LAST_SECOND));
         }
-        let (from, from_transform) = (self.pose, self.last_transform);
+        let (from, from_transform) = (self.pose, self.journey.to);
+        if self.now > start && self.first_unseen > start {
+            (self.journey.from, self.journey_start) = (from_transform, start);
+        }
         let moved = self.placement.transform != from_transform;
         if moved {
             self.arrive();
@@ -165,29 +186,36 @@ impl Instance {
         });
     }
 
-    fn arrive(&mut self) {
-        self.last_transform = self.placement.transform;
+    pub(super) fn shift(&mut self, by: DVec3) {
+        self.placement.transform.translation += by;
+        self.placement.root = self.placement.root.map(|root| root + by);
+        self.journey.shift(by);
         if self.program.space == Space::World {
-            self.pose = Pose::of(&self.last_transform);
+            self.pose.position += by;
+            self.tracks.iter_mut().for_each(|track| track.store.shift(by));
+        }
+    }
+
+    fn arrive(&mut self) {
+        self.journey.to = self.placement.transform;
+        if self.program.space == Space::World {
+            self.pose = Pose::of(&self.journey.to);
         }
     }
 
     /// Follows each emitter's own point, which a turning instance moves too.
     fn measure_travel(&mut self, from: Option<&DAffine3>, start: Ticks) {
-        let to = &self.last_transform;
+        let to = self.journey.to;
+        let journey = from.map(|&from| Journey { from, to }.seen_from(to.translation));
         for track in &mut self.tracks {
             track.carried_velocity = Vec3::ZERO;
-            let Some(from) = from else { continue };
+            let Some(Journey { from, to }) = journey else { continue };
             let emitter = track.origin.emitter(&self.program);
             let point = emitter.record.position.as_dvec3();
-            let mut travel = to.transform_point3(point) - from.transform_point3(point);
-            if (from.matrix3.determinant() < 0.0) != (to.matrix3.determinant() < 0.0) {
-                // A flip is no journey.
-                travel = to.translation - from.translation;
-            }
+            let travel = to.transform_point3(point) - from.transform_point3(point);
             if self.program.space == Space::World {
-                track.carried_velocity =
-                    (travel / seconds(self.now - start)).as_vec3() * emitter.inherit_velocity;
+                track.carried_velocity = (travel / seconds(self.now - start)).as_vec3()
+                    * emitter.record.inherit_velocity;
             }
             track.cursor.travel(
                 track.origin.sequence(&self.program),
@@ -202,7 +230,7 @@ impl Instance {
     fn emit(&mut self, motion: &Move) {
         for track in &mut self.tracks {
             track.store.forget_fresh_before(track.origin.oldest_living(&self.program, self.now));
-            if self.ledger.is_none() {
+            if track.origin.quota(&self.program).is_none() {
                 track.emit(&self.program, self.now, motion);
             }
         }

@@ -2,28 +2,31 @@
 //!
 //! Each frame the world writes a [`Plan`], which is all that a simulator sees of it.
 
-mod births;
 mod instance;
+mod job;
 mod placement;
 mod plan;
 mod quota;
 mod run;
+mod scene;
+mod slots;
 mod store;
-mod timeline;
 mod track;
 
 pub use instance::Instance;
 pub use placement::Placement;
 pub(crate) use placement::split;
-pub(crate) use plan::{Batch, Owner, Plan};
+pub(crate) use plan::{Batch, Owner, Plan, Variant};
+pub use scene::{BodyId, Scene};
+pub(crate) use slots::Slots;
 
 use std::sync::Arc;
 
+use glam::DVec3;
 use slotmap::SlotMap;
 
 use crate::error::{Error, Result, require};
 use crate::program::{Program, Ticks};
-use store::RingSlots;
 
 slotmap::new_key_type! {
     /// Names a loaded effect. It goes stale when the effect is removed.
@@ -32,20 +35,34 @@ slotmap::new_key_type! {
     pub struct InstanceId;
 }
 
+/// What works out an effect's particles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Simulator {
+    Gpu,
+}
+
+#[derive(Clone, Debug)]
+struct Loaded {
+    program: Arc<Program>,
+    simulator: Simulator,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct World {
-    effects: SlotMap<EffectId, Arc<Program>>,
+    effects: SlotMap<EffectId, Loaded>,
     instances: SlotMap<InstanceId, Instance>,
     /// Oldest first, which is how sprites at equal depth are drawn. Planning drops the stale ones.
     order: Vec<InstanceId>,
-    ring_slots: RingSlots,
+    pub(crate) scene: Scene,
+    /// By simulator.
+    slots: [Slots; 1],
     plan: Plan,
 }
 
 impl World {
-    pub(crate) fn add_effect(&mut self, program: Arc<Program>) -> EffectId {
+    pub(crate) fn add_effect(&mut self, program: Arc<Program>, simulator: Simulator) -> EffectId {
         self.plan.outdate();
-        self.effects.insert(program)
+        self.effects.insert(Loaded { program, simulator })
     }
 
     pub(crate) fn remove_effect(&mut self, effect: EffectId) -> Result<()> {
@@ -57,7 +74,7 @@ impl World {
 
     /// In the order in which a plan numbers their emitters.
     pub(crate) fn programs(&self) -> impl Iterator<Item = &Program> + Clone {
-        self.effects.values().map(Arc::as_ref)
+        self.effects.values().map(|loaded| &*loaded.program)
     }
 
     pub(crate) fn spawn(
@@ -66,15 +83,16 @@ impl World {
         placement: Placement,
         seed: u32,
     ) -> Result<InstanceId> {
-        let program = self.effects.get(effect).ok_or(Error::Stale("effect"))?;
-        let id = self.instances.insert(Instance::new(effect, program.clone(), placement, seed)?);
+        let loaded = self.effects.get(effect).ok_or(Error::Stale("effect"))?;
+        let id = self.instances.insert(Instance::new(effect, loaded.clone(), placement, seed)?);
         self.order.push(id);
         Ok(id)
     }
 
     pub(crate) fn remove(&mut self, instance: InstanceId) -> Result<()> {
-        for mut track in self.instances.remove(instance).ok_or(Error::Stale("instance"))?.tracks {
-            track.store.forget_before(Ticks::MAX, &mut self.ring_slots);
+        let instance = self.instances.remove(instance).ok_or(Error::Stale("instance"))?;
+        for mut track in instance.tracks {
+            track.store.forget_before(Ticks::MAX, &mut self.slots[instance.simulator as usize]);
         }
         Ok(())
     }
@@ -88,19 +106,33 @@ impl World {
             seconds >= 0.0 && seconds.is_finite(),
             "a time step must be finite and not negative",
         )?;
+        if seconds > 0.0 {
+            self.scene.begin_journeys();
+        }
         self.instances.values_mut().for_each(|instance| instance.advance(seconds));
         Ok(())
     }
 
-    /// Plans the next frame. A simulator must carry it out, or [`Self::forget_rings`] must follow,
-    /// since the world now counts on the births that it stores.
+    pub(crate) fn shift(&mut self, by: DVec3) -> Result<()> {
+        Placement::at(by).check()?;
+        self.scene.shift(by);
+        self.instances.values_mut().for_each(|instance| instance.shift(by));
+        Ok(())
+    }
+
+    /// Plans the next frame. The simulators must carry it out, or [`Self::forget_storage`] must
+    /// follow, since the world now counts on what they store.
     pub(crate) fn make_plan(&mut self) {
         self.plan.begin(&self.effects);
+        self.scene.write(&mut self.plan.scene);
+        self.slots.iter_mut().for_each(|slots| slots.wipes.clear());
         self.order.retain(|&id| {
-            let instance = self.instances.get_mut(id);
-            instance.map(|instance| self.plan.add(id, instance, &mut self.ring_slots)).is_some()
+            let Some(instance) = self.instances.get_mut(id) else { return false };
+            let slots = &mut self.slots[instance.simulator as usize];
+            self.plan.add(id, instance, slots);
+            true
         });
-        self.plan.finish(self.ring_slots.capacity());
+        self.plan.finish();
     }
 
     /// The latest plan.
@@ -108,11 +140,17 @@ impl World {
         &self.plan
     }
 
-    /// Drops the particles that rings hold, after a plan that could not be carried out.
-    pub(crate) fn forget_rings(&mut self) {
-        for track in self.instances.values_mut().flat_map(|instance| &mut instance.tracks) {
-            track.store.forget_rings();
+    /// What the latest plan needs `simulator` to hold.
+    pub(crate) fn slots(&self, simulator: Simulator) -> &Slots {
+        &self.slots[simulator as usize]
+    }
+
+    /// After a plan that could not be carried out: what can be worked out again will be.
+    pub(crate) fn forget_storage(&mut self) {
+        for instance in self.instances.values_mut() {
+            instance.first_unseen = 0;
+            instance.tracks.iter_mut().for_each(|track| track.store.unsettle());
         }
-        self.ring_slots = RingSlots::default();
+        self.slots = Default::default();
     }
 }

@@ -54,14 +54,43 @@ impl Placement {
     }
 }
 
+/// How a transform has changed since the frame before.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Journey {
+    pub(super) from: DAffine3,
+    pub(super) to: DAffine3,
+}
+
+impl Journey {
+    pub(super) fn still(transform: DAffine3) -> Self {
+        Self { from: transform, to: transform }
+    }
+
+    pub(super) fn shift(&mut self, by: DVec3) {
+        self.from.translation += by;
+        self.to.translation += by;
+    }
+
+    /// Measured from `origin`. A flip into the mirror image takes no time, so it is left out.
+    pub(super) fn seen_from(mut self, origin: DVec3) -> Self {
+        if (self.from.matrix3.determinant() < 0.0) != (self.to.matrix3.determinant() < 0.0) {
+            self.from.matrix3 = self.to.matrix3;
+        }
+        self.shift(-origin);
+        self
+    }
+}
+
 /// A transform as scale and shear, then rotation, then position: the parts that interpolate well.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Pose {
     pub(super) position: DVec3,
     rotation: Quat,
     /// A mirror is always across X, so that it never turns gravity over.
-    pub(super) scale: Vec3,
+    scale: Vec3,
     shear: Vec3,
+    /// How much larger things are along the world's axes, with the sign of `scale`.
+    pub(super) stretch: Vec3,
 }
 
 impl Pose {
@@ -70,6 +99,7 @@ impl Pose {
         rotation: Quat::IDENTITY,
         scale: Vec3::ONE,
         shear: Vec3::ZERO,
+        stretch: Vec3::ONE,
     };
 
     /// By Gram-Schmidt. An axis that is scaled to nothing may point anywhere.
@@ -86,6 +116,9 @@ impl Pose {
             rotation: Quat::from_mat3(&Mat3::from_cols(x.as_vec3(), y.as_vec3(), z.as_vec3()))
                 .normalize(),
             scale: DVec3::new(x.dot(x_axis), y.dot(y_axis), z.dot(z_axis)).as_vec3(),
+            stretch: (DVec3::from([0, 1, 2].map(|row| transform.matrix3.row(row).length()))
+                * DVec3::new(mirror, 1.0, 1.0))
+            .as_vec3(),
             shear: DVec3::new(x.dot(y_axis), x.dot(z_axis), y.dot(z_axis)).as_vec3(),
         }
     }
@@ -111,6 +144,7 @@ impl Pose {
             position: (self.position - anchor).as_vec3(),
             scale: self.scale,
             shear: self.shear,
+            stretch: self.stretch,
             ..Default::default()
         }
     }

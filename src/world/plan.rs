@@ -1,32 +1,35 @@
-//! One frame's work, as the records that the passes read.
+//! One frame's work, as the records that the simulators and the passes read.
 //!
 //! Jobs are listed by variant, so that each variant is one dispatch. Their sprites are laid out by
 //! blend state, so that each state is one draw.
 
-use std::sync::Arc;
-
-use glam::{DVec3, Mat3, Vec3};
 use slotmap::{SecondaryMap, SlotMap};
 
-use super::placement::split;
-use super::run::Run;
-use super::store::{Needs, RingSlots, Work};
-use super::track::Origin;
-use super::{EffectId, Instance, InstanceId};
-use crate::effect::Space;
-use crate::layout::{Group, Job, NONE, Pose, Switches};
-use crate::program::{BlendState, Program};
+use super::job::{Subject, Surroundings};
+use super::scene::SceneRecords;
+use super::slots::Slots;
+use super::{EffectId, Instance, InstanceId, Loaded, Simulator};
+use crate::layout::{Group, Job, Switches};
+use crate::program::{BlendState, Catalogue, EmitterProgram};
 
-/// A particle is born no more than this many of its own sizes from its anchor, which keeps the
-/// error of a float under a thousandth of its size.
-const REACH_IN_SIZES: f64 = 4096.0;
+/// What the jobs of one dispatch have in common. Variants run in this type's order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct VariantKey {
+    pub(crate) simulator: Simulator,
+    /// Each reads the births that the one before has left.
+    pub(crate) generation: u32,
+    pub(crate) switches: Switches,
+}
 
-/// The jobs of one variant of the simulation.
 #[derive(Debug)]
 pub(crate) struct Variant {
-    pub(crate) switches: Switches,
+    pub(crate) key: VariantKey,
     pub(crate) jobs: Vec<Job>,
     pub(crate) thread_count: u64,
+    /// The most steps that any of its particles has to take.
+    pub(crate) steps_behind: u32,
+    /// The most fields and colliders of their own effect that any of them meets.
+    pub(crate) own_bodies: u32,
 }
 
 /// The sprites of one blend state.
@@ -50,7 +53,7 @@ pub(crate) struct Owner {
 /// Where an emitter's work goes.
 #[derive(Clone, Copy, Debug)]
 struct Route {
-    /// Its place among the emitters of all effects.
+    /// Its place in the catalogue.
     emitter: u32,
     variant: usize,
     batch: usize,
@@ -59,26 +62,29 @@ struct Route {
 /// Counts are 64-bit, and indices in the records are good only if the counts fit 32 bits.
 #[derive(Debug, Default)]
 pub(crate) struct Plan {
+    pub(crate) catalogue: Catalogue,
     variants: Vec<Variant>,
     /// In the order that they are drawn.
     pub(crate) batches: Vec<Batch>,
-    pub(crate) poses: Vec<Pose>,
+    pub(crate) surroundings: Surroundings,
+    pub(crate) scene: SceneRecords,
     /// One for each job.
     pub(crate) groups: Vec<Group>,
     /// One for each group.
     pub(crate) owners: Vec<Owner>,
     pub(crate) sprite_count: u64,
     pub(crate) detail_count: u64,
-    pub(crate) ring_slot_count: u64,
     routes: SecondaryMap<EffectId, Vec<Route>>,
     /// Whether the lists above predate the present set of effects.
     stale: bool,
 }
 
 impl Plan {
-    /// The variants that have particles.
-    pub(crate) fn busy_variants(&self) -> impl Iterator<Item = &Variant> {
-        self.variants.iter().filter(|variant| variant.thread_count > 0)
+    /// The variants that `simulator` has particles of.
+    pub(crate) fn busy_variants(&self, simulator: Simulator) -> impl Iterator<Item = &Variant> {
+        self.variants
+            .iter()
+            .filter(move |variant| variant.thread_count > 0 && variant.key.simulator == simulator)
     }
 
     /// The batches that have sprites, with their indices.
@@ -91,145 +97,120 @@ impl Plan {
     }
 
     /// Empties the plan, keeping its memory unless the effects have changed.
-    pub(super) fn begin(&mut self, effects: &SlotMap<EffectId, Arc<Program>>) {
+    pub(super) fn begin(&mut self, effects: &SlotMap<EffectId, Loaded>) {
         if self.stale {
             *self = Self::for_effects(effects);
         }
         for variant in &mut self.variants {
             variant.jobs.clear();
-            variant.thread_count = 0;
+            (variant.thread_count, variant.steps_behind, variant.own_bodies) = (0, 0, 0);
         }
         for batch in &mut self.batches {
             (batch.sprite_count, batch.ordered) = (0, false);
         }
-        self.poses.clear();
+        self.surroundings.poses.clear();
+        self.surroundings.passages.clear();
         self.groups.clear();
         self.owners.clear();
         self.detail_count = 0;
     }
 
-    fn for_effects(effects: &SlotMap<EffectId, Arc<Program>>) -> Self {
-        let emitters = effects.values().flat_map(|program| &program.emitters);
-        let switches = sorted_set(emitters.clone().map(|emitter| emitter.variant));
-        let states = sorted_set(emitters.map(|emitter| emitter.appearance.state));
-        let mut places = 0..;
-        let routes = effects.iter().map(|(id, program)| {
-            let routes = program.emitters.iter().zip(&mut places).map(|(emitter, place)| Route {
+    fn for_effects(effects: &SlotMap<EffectId, Loaded>) -> Self {
+        let key = |loaded: &Loaded, emitter: &EmitterProgram| VariantKey {
+            simulator: loaded.simulator,
+            generation: emitter.lineage.generation,
+            switches: emitter.variant,
+        };
+        let emitters = effects.values().flat_map(|loaded| {
+            loaded.program.emitters.iter().map(move |emitter| (loaded, emitter))
+        });
+        let keys = sorted_set(emitters.clone().map(|(loaded, emitter)| key(loaded, emitter)));
+        let states = sorted_set(emitters.map(|(_, emitter)| emitter.appearance.state));
+        let mut plan = Self::default();
+        for (id, loaded) in effects {
+            let places = plan.catalogue.emitters.len() as u32..;
+            let routes = loaded.program.emitters.iter().zip(places).map(|(emitter, place)| Route {
                 emitter: place,
-                variant: switches.partition_point(|&other| other < emitter.variant),
+                variant: keys.partition_point(|&other| other < key(loaded, emitter)),
                 batch: states.partition_point(|&other| other < emitter.appearance.state),
             });
-            (id, routes.collect())
-        });
-        Self {
-            routes: routes.collect(),
-            variants: switches
-                .iter()
-                .map(|&switches| Variant { switches, jobs: Vec::new(), thread_count: 0 })
-                .collect(),
-            batches: states
-                .iter()
-                .map(|&state| Batch { state, first_sprite: 0, sprite_count: 0, ordered: false })
-                .collect(),
-            ..Self::default()
+            plan.routes.insert(id, routes.collect());
+            plan.catalogue.add(&loaded.program);
         }
+        plan.variants.extend(keys.into_iter().map(|key| Variant {
+            key,
+            jobs: Vec::new(),
+            thread_count: 0,
+            steps_behind: 0,
+            own_bodies: 0,
+        }));
+        plan.batches.extend(states.into_iter().map(|state| Batch {
+            state,
+            first_sprite: 0,
+            sprite_count: 0,
+            ordered: false,
+        }));
+        plan
     }
 
-    pub(super) fn add(&mut self, id: InstanceId, instance: &mut Instance, slots: &mut RingSlots) {
+    pub(super) fn add(&mut self, id: InstanceId, instance: &mut Instance, slots: &mut Slots) {
         let mut tracks = std::mem::take(&mut instance.tracks);
         for track in &mut tracks {
             let (origin, program) = (track.origin, &*instance.program);
-            let emitter = origin.emitter(program);
-            let needs = || Needs {
-                most_alive: emitter.schedule.most_alive_of(origin.sequence(program).source),
-                reach: REACH_IN_SIZES
-                    * f64::from(emitter.record.size.abs().max_element()).max(1e-3),
-            };
             track.store.forget_before(origin.oldest_living(program, instance.now), slots);
-            track.store.plan(needs, slots, |work| self.add_job(id, instance, origin, work));
+            track.store.plan(
+                || origin.needs(program),
+                slots,
+                |work| {
+                    for &member in &origin.emitter(program).lineage.family.members {
+                        self.add_job(id, &Subject { instance, origin, work: &work, member });
+                    }
+                },
+            );
         }
         instance.tracks = tracks;
+        instance.first_unseen = instance.now + 1;
     }
 
-    fn add_job(&mut self, id: InstanceId, instance: &Instance, origin: Origin, work: Work) {
-        let emitter = origin.emitter(&instance.program);
-        let route = self.routes[instance.effect][origin.emitter];
-        let mut job = Job {
+    fn add_job(&mut self, instance: InstanceId, subject: &Subject) {
+        let (emitter, count) = (subject.emitter(), subject.count());
+        let route = self.routes[subject.instance.effect][subject.member];
+        let (variant, batch) = (&mut self.variants[route.variant], &mut self.batches[route.batch]);
+        let job = variant.jobs.push_mut(Job {
+            first_thread: variant.thread_count as u32,
             group: self.groups.len() as u32,
             emitter: route.emitter,
-            seed: origin.seed,
-            now: instance.now as u64,
-            first_pose: NONE,
-            first_detail: NONE,
-            ..Job::default()
-        };
-        let (run, ring, count, anchor) = match work {
-            Work::Run(run) => (Some(run), None, run.births.count, run.motion.to.position),
-            Work::Ring(ring) => (None, Some((ring, ring.oldest)), ring.count.into(), ring.anchor),
-            Work::Store(run, ring) => {
-                (Some(run), Some((ring, ring.next())), run.births.count, ring.anchor)
-            }
-        };
-        if let Some((ring, offset)) = ring {
-            (job.ring_start, job.ring_capacity, job.ring_offset) =
-                (ring.slots.start, ring.capacity(), offset);
-        }
-        if let Some(run) = run {
-            job.first_id = origin.id(&instance.program, run.births.first);
-            job.id_step = origin.id_step(&instance.program);
-            self.describe_run(&mut job, run, anchor);
-        }
-
-        let shared_scale = match instance.program.space {
-            Space::Local => Some(Vec3::ONE),
-            Space::World => run
-                .map(|run| &run.motion)
-                .filter(|by| by.from.scale == by.to.scale)
-                .map(|by| by.to.scale),
-        };
-        if emitter.has_detail() || shared_scale.is_none() {
+            ..subject.job(&mut self.surroundings)
+        });
+        if emitter.has_detail() || subject.shared_scale().is_none() {
             job.first_detail = self.detail_count as u32;
             self.detail_count += count;
         }
-        let (variant, batch) = (&mut self.variants[route.variant], &mut self.batches[route.batch]);
-        job.first_thread = variant.thread_count as u32;
-        variant.thread_count += count;
-        variant.jobs.push(job);
         self.groups.push(Group {
             look: route.emitter,
             first_sprite: batch.sprite_count as u32,
             first_detail: job.first_detail,
-            scale: shared_scale.unwrap_or_default(),
-            ..locate(instance, anchor)
+            ..subject.group()
         });
-        batch.sprite_count += count;
-        batch.ordered |= emitter.appearance.ordered;
         self.owners.push(Owner {
-            instance: id,
-            emitter: origin.emitter as u32,
+            instance,
+            emitter: subject.member as u32,
             batch: route.batch as u32,
         });
-    }
 
-    fn describe_run(&mut self, job: &mut Job, run: &Run, anchor: DVec3) {
-        let Run { births, motion, carried_velocity } = run;
-        job.first_tick = births.first_tick() as u64;
-        job.first_tick_fraction = births.first_tick_fraction();
-        job.interval = births.interval;
-        job.carried_velocity = *carried_velocity;
-        job.first_pose = self.poses.len() as u32;
-        self.poses.push(motion.from.record(anchor));
-        if !motion.is_still() {
-            let span = (motion.end - motion.start) as f32;
-            job.blend_first = (births.first_tick() - motion.start) as f32 / span;
-            job.blend_step = births.interval as f32 / (1u64 << 32) as f32 / span;
-            self.poses.push(motion.to.record(anchor));
+        variant.thread_count += count;
+        if emitter.is_stepped() {
+            variant.steps_behind = variant.steps_behind.max(subject.steps_behind());
+            variant.own_bodies = variant
+                .own_bodies
+                .max(emitter.record.fields.count + emitter.record.colliders.count);
         }
+        batch.sprite_count += count;
+        batch.ordered |= emitter.appearance.ordered;
     }
 
     /// Lays the batches end to end, now that their sizes are known.
-    pub(super) fn finish(&mut self, ring_slot_count: u32) {
-        self.ring_slot_count = ring_slot_count.into();
+    pub(super) fn finish(&mut self) {
         self.sprite_count = 0;
         for batch in &mut self.batches {
             batch.first_sprite = self.sprite_count;
@@ -243,27 +224,6 @@ impl Plan {
                 .wrapping_add(self.batches[owner.batch as usize].first_sprite as u32);
             job.first_sprite = group.first_sprite;
         }
-    }
-}
-
-/// The part of a group that takes its particles, measured from `anchor`, into the world.
-fn locate(instance: &Instance, anchor: DVec3) -> Group {
-    let placement = &instance.placement;
-    let (axes, origin) = match instance.program.space {
-        Space::World => (Mat3::IDENTITY, anchor),
-        Space::Local => (placement.transform.matrix3.as_mat3(), placement.transform.translation),
-    };
-    let [origin_high, origin_low] = split(origin);
-    Group {
-        axis_x: axes.x_axis,
-        axis_y: axes.y_axis,
-        axis_z: axes.z_axis,
-        handedness: if axes.determinant() < 0.0 { -1.0 } else { 1.0 },
-        origin_high,
-        origin_low,
-        root: (placement.root_position() - origin).as_vec3(),
-        view_scale: placement.view_scale,
-        ..Group::default()
     }
 }
 

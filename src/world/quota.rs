@@ -10,19 +10,47 @@ use crate::program::{Program, Ticks};
 /// A long step replays at least this many births of each source, and at most twice as many.
 const REPLAYED_BIRTHS: f64 = 100_000.0;
 
-/// When each living particle of an instance will die.
+/// When each particle under one quota will die. Dying early, on contact, frees no place.
 #[derive(Debug)]
-pub(super) struct Ledger {
-    quota: usize,
+struct Book {
+    quota: u32,
     deaths: BinaryHeap<Reverse<Ticks>>,
 }
 
-impl Ledger {
-    pub(super) fn new(quota: u32) -> Self {
-        Self { quota: quota as usize, deaths: BinaryHeap::new() }
+impl Book {
+    fn new(quota: u32) -> Self {
+        Self { quota, deaths: BinaryHeap::new() }
     }
 
-    /// Takes the births of all tracks in order of time, so the result is that of any frame rate.
+    fn full_until(&mut self, tick: Ticks) -> Option<Ticks> {
+        while self.deaths.peek().is_some_and(|death| death.0 <= tick) {
+            self.deaths.pop();
+        }
+        self.deaths.peek().filter(|_| self.deaths.len() >= self.quota as usize).map(|death| death.0)
+    }
+}
+
+/// The quotas of one instance.
+#[derive(Debug)]
+pub(super) struct Ledger {
+    effect: Option<Book>,
+    emitters: Vec<Option<Book>>,
+}
+
+impl Ledger {
+    /// `None` if no quota can be reached.
+    pub(super) fn of(program: &Program) -> Option<Box<Self>> {
+        let quotas = program.emitters.iter().map(|emitter| emitter.quota);
+        (program.quota.is_some() || quotas.clone().any(|quota| quota.is_some())).then(|| {
+            Box::new(Self {
+                effect: program.quota.map(Book::new),
+                emitters: quotas.map(|quota| quota.map(Book::new)).collect(),
+            })
+        })
+    }
+
+    /// Takes the births of the tracks that have a quota, in order of time, so that the result is
+    /// that of any frame rate.
     pub(super) fn emit(
         &mut self,
         tracks: &mut [Track],
@@ -31,43 +59,44 @@ impl Ledger {
         motion: &Move,
     ) {
         for track in tracks.iter_mut() {
-            track.skip_to(program, self.replay_start(track, program, now));
+            if let Some(quota) = track.origin.quota(program) {
+                track.skip_to(program, replay_start(track, quota, program, now));
+            }
         }
         while let Some((tick, next)) = earliest(tracks, program).filter(|&(tick, _)| tick <= now) {
-            if let Some(next_death) = self.full_until(tick) {
-                for track in tracks.iter_mut() {
-                    track.skip_to(program, next_death.min(now + 1));
-                }
-            } else if let Some(birth) = tracks[next].take(program, now, 1) {
-                let track = &mut tracks[next];
-                self.deaths.push(Reverse(tick + track.origin.lifetime(program, birth.first)));
+            let track = &mut tracks[next];
+            let mut books = [&mut self.effect, &mut self.emitters[track.origin.emitter]];
+            let full_until =
+                books.iter_mut().filter_map(|book| book.as_mut()?.full_until(tick)).max();
+            if let Some(next_death) = full_until {
+                track.skip_to(program, next_death.min(now + 1));
+            } else if let Some(birth) = track.take(program, now, 1) {
+                let death = Reverse(tick + track.origin.lifetime(program, birth.first));
+                books.into_iter().flatten().for_each(|book| book.deaths.push(death));
                 if tick >= track.origin.oldest_living(program, now) {
                     track.keep(birth, motion);
                 }
             }
         }
     }
+}
 
-    fn full_until(&mut self, tick: Ticks) -> Option<Ticks> {
-        while self.deaths.peek().is_some_and(|death| death.0 <= tick) {
-            self.deaths.pop();
-        }
-        self.deaths.peek().filter(|_| self.deaths.len() >= self.quota).map(|death| death.0)
-    }
-
-    /// Whole spans only, so that seeks to nearby times replay the same history.
-    fn replay_start(&self, track: &Track, program: &Program, now: Ticks) -> Ticks {
-        let schedule = &track.origin.emitter(program).schedule;
-        let offered = schedule.sustained_rate(track.origin.sequence(program).source);
-        let accepted = offered.min(self.quota as f64 / schedule.lifetime.mean().max(1.0));
-        let span = (REPLAYED_BIRTHS.max(2.0 * self.quota as f64) / accepted) as Ticks;
-        (now / span.max(1) - 1).max(0) * span
-    }
+/// Whole spans only, so that seeks to nearby times replay the same history.
+fn replay_start(track: &Track, quota: u32, program: &Program, now: Ticks) -> Ticks {
+    let emitter = track.origin.emitter(program);
+    let offered = emitter.schedule.sustained_rate(track.origin.sequence(program).source);
+    let accepted = offered.min(f64::from(quota) / emitter.schedule.lifetime.mean().max(1.0));
+    let span = ((REPLAYED_BIRTHS.max(2.0 * f64::from(quota)) / accepted) as Ticks)
+        .max(emitter.lineage.memory)
+        .max(1);
+    (now / span - 1).max(0) * span
 }
 
 /// The tick of the next birth, and its track. Chance breaks ties, so that no emitter starves.
 fn earliest(tracks: &[Track], program: &Program) -> Option<(Ticks, usize)> {
-    let next = tracks.iter().enumerate().filter_map(|(index, track)| {
+    let limited =
+        tracks.iter().enumerate().filter(|(_, track)| track.origin.quota(program).is_some());
+    let next = limited.filter_map(|(index, track)| {
         let births = track.cursor.upcoming()?;
         Some((births.first_tick(), track.origin.who(program, births.first), index))
     });

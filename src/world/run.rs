@@ -1,10 +1,10 @@
 //! Births, with where the emitter was when they happened.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
-use super::births::Births;
 use super::placement::Pose;
 use crate::program::Ticks;
+use crate::program::schedule::Births;
 
 /// How an instance moved during one step of its clock.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +18,11 @@ pub(super) struct Move {
 impl Move {
     pub(super) fn still(pose: Pose) -> Self {
         Self { from: pose, to: pose, start: 0, end: 0 }
+    }
+
+    pub(super) fn shift(&mut self, by: DVec3) {
+        self.from.position += by;
+        self.to.position += by;
     }
 
     pub(super) fn is_still(&self) -> bool {
@@ -35,12 +40,16 @@ pub(super) struct Run {
 }
 
 impl Run {
-    /// Takes in `next` if the two make one run. An emitter at rest thus never has more than one.
-    pub(super) fn absorb(&mut self, next: &Self) -> bool {
-        let joins = self.motion.end == next.motion.end
+    pub(super) fn is_followed_by(&self, next: &Self) -> bool {
+        self.motion.end == next.motion.end
             && self.motion.to == next.motion.to
             && self.carried_velocity == next.carried_velocity
-            && self.births.is_followed_by(&next.births);
+            && self.births.is_followed_by(&next.births)
+    }
+
+    /// Takes in `next` if the two make one run. An emitter at rest thus never has more than one.
+    pub(super) fn absorb(&mut self, next: &Self) -> bool {
+        let joins = self.is_followed_by(next);
         if joins {
             self.births.count += next.births.count;
         }

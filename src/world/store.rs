@@ -1,106 +1,102 @@
 //! What is remembered of a source's living particles.
 //!
-//! A run needs no memory for its particles, so the births of an emitter at rest stay a run. A
-//! moving emitter makes a small run each frame, and those are written once into a ring instead.
+//! A run needs no memory for its births, so those of an emitter at rest stay a run. A moving
+//! emitter makes a small run each frame, and those are written once into a ring instead.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 
 use glam::DVec3;
-use range_alloc::RangeAllocator;
 
 use super::run::Run;
-use crate::program::Ticks;
+use super::slots::{Lease, Slots};
+use crate::program::{Family, Ticks};
 
 /// A run of this many is cheaper to describe each frame than to store.
 const LARGE_RUN: u64 = 256;
 /// A first ring is no larger than this, however many particles the schedule allows.
-const LARGEST_FIRST_RING: f64 = 1024.0;
-
-/// Hands out places in the buffer that holds every ring.
-#[derive(Debug)]
-pub(crate) struct RingSlots(RangeAllocator<u32>);
-
-impl Default for RingSlots {
-    fn default() -> Self {
-        Self(RangeAllocator::new(0..1024))
-    }
-}
-
-impl RingSlots {
-    pub(crate) fn capacity(&self) -> u32 {
-        self.0.initial_range().end
-    }
-
-    /// `None` only when 32 bits cannot number the slots.
-    fn allocate(&mut self, count: u32) -> Option<Range<u32>> {
-        self.0.allocate_range(count).ok().or_else(|| {
-            self.0.grow_to(self.capacity().checked_add(count.max(self.capacity() / 2))?);
-            self.0.allocate_range(count).ok()
-        })
-    }
-}
+const LARGEST_FIRST_RING: u64 = 1024;
 
 /// Births that were stored together, and are forgotten together.
 #[derive(Debug)]
 struct Batch {
-    count: u32,
+    count: u64,
     last_birth: Ticks,
 }
 
 #[derive(Debug)]
-pub(super) struct Ring {
-    pub(super) slots: Range<u32>,
-    /// The point in the world that stored positions are measured from.
-    pub(super) anchor: DVec3,
-    /// Where the oldest birth is, from the start of `slots`.
-    pub(super) oldest: u32,
-    pub(super) count: u32,
-    batches: VecDeque<Batch>,
+enum Births {
+    Run(Run),
+    Ring(VecDeque<Batch>),
 }
 
-impl Ring {
-    pub(super) fn capacity(&self) -> u32 {
-        self.slots.end - self.slots.start
-    }
+/// Consecutive particles.
+#[derive(Debug)]
+struct Segment {
+    births: Births,
+    count: u64,
+    lease: Lease,
+    /// The point in the world that their positions are measured from.
+    anchor: DVec3,
+}
 
-    /// Where the next birth goes, from the start of `slots`.
-    pub(super) fn next(&self) -> u32 {
-        (self.oldest + self.count) % self.capacity()
-    }
-
+impl Segment {
     fn forget_before(&mut self, tick: Ticks) {
-        while let Some(batch) = self.batches.pop_front_if(|batch| batch.last_birth < tick) {
-            self.oldest = (self.oldest + batch.count) % self.capacity();
-            self.count -= batch.count;
+        let gone = match &mut self.births {
+            Births::Run(run) => run.births.split_before(tick).count,
+            Births::Ring(batches) => {
+                std::iter::from_fn(|| batches.pop_front_if(|batch| batch.last_birth < tick))
+                    .map(|batch| batch.count)
+                    .sum()
+            }
+        };
+        self.count -= gone;
+        self.lease.oldest = self.lease.slot(gone);
+    }
+
+    fn has_room_for(&self, run: &Run) -> bool {
+        self.lease.capacity == 0 || self.count + run.births.count <= self.lease.capacity.into()
+    }
+
+    fn work(&self) -> Work<'_> {
+        let run = match &self.births {
+            Births::Run(run) => Some(run),
+            Births::Ring(_) => None,
+        };
+        Work {
+            run,
+            in_ring: run.is_none(),
+            first: 0,
+            count: self.count,
+            lease: &self.lease,
+            anchor: self.anchor,
         }
     }
 }
 
-#[derive(Debug)]
-enum Segment {
-    Run(Run),
-    Ring(Ring),
-}
-
 /// Some particles that a frame must evaluate.
-pub(super) enum Work<'a> {
-    Run(&'a Run),
-    /// The ring's contents.
-    Ring(&'a Ring),
-    /// A run whose births go on the end of the ring.
-    Store(&'a Run, &'a Ring),
+pub(super) struct Work<'a> {
+    /// Where their births come from, unless they are in the ring already.
+    pub(super) run: Option<&'a Run>,
+    /// Whether their births are, or are to be, in a ring.
+    pub(super) in_ring: bool,
+    /// How many of the lease's particles come before them.
+    pub(super) first: u64,
+    pub(super) count: u64,
+    pub(super) lease: &'a Lease,
+    pub(super) anchor: DVec3,
 }
 
 /// What a store needs to know of its emitter.
-pub(super) struct Needs {
-    pub(super) most_alive: f64,
+pub(super) struct Needs<'a> {
+    pub(super) family: &'a Family,
+    /// How many of its particles it is worth making room for.
+    pub(super) expected: u64,
     /// How far from its anchor a particle may be born before floats place it too coarsely.
     pub(super) reach: f64,
 }
 
-/// Oldest first. A ring that is full or left behind is never copied: a new one follows it, and it
-/// goes when its particles have died.
+/// Oldest first. A segment that is full or left behind is never copied: a new one follows it, and
+/// it goes when its particles have died.
 #[derive(Debug, Default)]
 pub(super) struct Store {
     segments: VecDeque<Segment>,
@@ -110,11 +106,7 @@ pub(super) struct Store {
 
 impl Store {
     pub(super) fn push(&mut self, run: Run) {
-        let last = match (self.fresh.back_mut(), self.segments.back_mut()) {
-            (Some(last), _) | (None, Some(Segment::Run(last))) => Some(last),
-            _ => None,
-        };
-        if !last.is_some_and(|last| last.absorb(&run)) {
+        if !self.fresh.back_mut().is_some_and(|last| last.absorb(&run)) {
             self.fresh.push_back(run);
         }
     }
@@ -124,115 +116,142 @@ impl Store {
         while self.fresh.pop_front_if(|run| run.births.last_tick() < tick).is_some() {}
     }
 
-    /// Forgets every particle. The next frame gives the rings back.
+    /// Forgets every particle. The next frame gives their slots back.
     pub(super) fn clear(&mut self) {
         self.fresh.clear();
-        self.segments.retain_mut(|segment| match segment {
-            Segment::Run(_) => false,
-            Segment::Ring(ring) => {
-                ring.forget_before(Ticks::MAX);
-                true
-            }
-        });
+        self.segments.iter_mut().for_each(|segment| segment.forget_before(Ticks::MAX));
     }
 
-    /// Leaves their slots to the caller.
-    pub(super) fn forget_rings(&mut self) {
-        self.segments.retain(|segment| matches!(segment, Segment::Run(_)));
+    /// After all slots have been lost: runs start again from their births, and rings are gone.
+    pub(super) fn unsettle(&mut self) {
+        while let Some(segment) = self.segments.pop_back() {
+            if let (Births::Run(run), 1..) = (segment.births, segment.count) {
+                self.fresh.push_front(run);
+            }
+        }
+    }
+
+    pub(super) fn shift(&mut self, by: DVec3) {
+        self.fresh.iter_mut().for_each(|run| run.motion.shift(by));
+        for segment in &mut self.segments {
+            segment.anchor += by;
+            if let Births::Run(run) = &mut segment.births {
+                run.motion.shift(by);
+            }
+        }
     }
 
     pub(super) fn has_births_from(&self, tick: Ticks) -> bool {
-        let newest = self.fresh.back().map(|run| run.births.last_tick()).or_else(|| {
-            match self.segments.back()? {
-                Segment::Run(run) => Some(run.births.last_tick()),
-                Segment::Ring(ring) => Some(ring.batches.back()?.last_birth),
-            }
-        });
-        newest.is_some_and(|newest| newest >= tick)
+        let settled = || match &self.segments.back().filter(|segment| segment.count > 0)?.births {
+            Births::Run(run) => Some(run.births.last_tick()),
+            Births::Ring(batches) => Some(batches.back()?.last_birth),
+        };
+        self.fresh
+            .back()
+            .map(|run| run.births.last_tick())
+            .or_else(settled)
+            .is_some_and(|newest| newest >= tick)
     }
 
-    pub(super) fn forget_before(&mut self, tick: Ticks, slots: &mut RingSlots) {
+    pub(super) fn forget_before(&mut self, tick: Ticks, slots: &mut Slots) {
         self.forget_fresh_before(tick);
         if let Some(run) = self.fresh.front_mut() {
             run.births.split_before(tick);
         }
-        while let Some(segment) = self.segments.front_mut() {
-            match segment {
-                Segment::Run(run) => {
-                    run.births.split_before(tick);
-                    if run.births.count > 0 {
-                        return;
-                    }
-                }
-                Segment::Ring(ring) => {
-                    ring.forget_before(tick);
-                    if ring.count > 0 {
-                        return;
-                    }
-                    slots.0.free_range(ring.slots.clone());
-                }
-            }
-            self.segments.pop_front();
+        let is_over = |segment: &mut Segment| {
+            segment.forget_before(tick);
+            segment.count == 0
+        };
+        while let Some(segment) = self.segments.pop_front_if(is_over) {
+            slots.release(segment.lease);
         }
     }
 
     /// Tells `visit` of every particle that may be alive, oldest first, and settles the fresh runs.
-    pub(super) fn plan(
+    pub(super) fn plan<'a>(
         &mut self,
-        needs: impl Fn() -> Needs,
-        slots: &mut RingSlots,
+        needs: impl Fn() -> Needs<'a>,
+        slots: &mut Slots,
         mut visit: impl FnMut(Work),
     ) {
-        for segment in &self.segments {
-            visit(match segment {
-                Segment::Run(run) => Work::Run(run),
-                Segment::Ring(ring) => Work::Ring(ring),
-            });
+        let mut growing = false;
+        if let (Some(last), Some(next)) = (self.segments.back_mut(), self.fresh.front()) {
+            let has_room = last.has_room_for(next);
+            if let Births::Run(run) = &mut last.births {
+                growing = run.is_followed_by(next);
+                if growing && has_room {
+                    run.absorb(next);
+                    last.count = run.births.count;
+                    self.fresh.pop_front();
+                    growing = false;
+                }
+            }
         }
+        self.segments.iter().for_each(|segment| visit(segment.work()));
         while let Some(run) = self.fresh.pop_front() {
-            if let Some(ring) = self.ring_for(&run, &needs(), slots) {
-                visit(Work::Store(&run, ring));
-                let count = run.births.count as u32;
-                ring.batches.push_back(Batch { count, last_birth: run.births.last_tick() });
-                ring.count += count;
+            if self.segments.is_empty()
+                || run.births.count >= LARGE_RUN
+                || std::mem::take(&mut growing)
+            {
+                visit(self.add_run(run, &needs(), slots).work());
             } else {
-                visit(Work::Run(&run));
-                self.segments.push_back(Segment::Run(run));
+                self.add_to_ring(&run, &needs(), slots, &mut visit);
             }
         }
     }
 
-    /// The ring that `run` should go into, if any.
-    fn ring_for(&mut self, run: &Run, needs: &Needs, slots: &mut RingSlots) -> Option<&mut Ring> {
-        if run.births.count >= LARGE_RUN {
-            return None;
+    fn add_run(&mut self, run: Run, needs: &Needs, slots: &mut Slots) -> &Segment {
+        let count = run.births.count;
+        let mut lease = Lease::default();
+        if needs.family.births + needs.family.states > 0 {
+            // Only the latest run of an emitter at rest will go on growing.
+            let may_grow =
+                self.fresh.is_empty() && run.motion.is_still() && run.births.interval > 0;
+            let outgrown = self.segments.back().map_or(0, |last| 2 * last.count);
+            let capacity =
+                if may_grow { count.max(needs.expected).max(outgrown.min(1 << 30)) } else { count };
+            lease = slots.lease(capacity, needs.family, false);
         }
-        let (count, anchor) = (run.births.count as u32, run.motion.to.position);
+        self.segments.push_back_mut(Segment {
+            anchor: run.motion.to.position,
+            births: Births::Run(run),
+            count,
+            lease,
+        })
+    }
+
+    fn add_to_ring(
+        &mut self,
+        run: &Run,
+        needs: &Needs,
+        slots: &mut Slots,
+        visit: &mut impl FnMut(Work),
+    ) {
+        let (count, anchor) = (run.births.count, run.motion.to.position);
         let reach = needs.reach * f64::from(run.motion.to.mean_scale());
-        let new_capacity = match self.segments.back()? {
-            Segment::Ring(ring)
-                if ring.count + count <= ring.capacity()
-                    && ring.anchor.distance(anchor) <= reach =>
-            {
-                None
+        let new_capacity = match self.segments.back() {
+            Some(last @ Segment { births: Births::Ring(_), .. }) => {
+                let suits = last.has_room_for(run) && last.anchor.distance(anchor) <= reach;
+                (!suits).then_some(2 * (last.count + count))
             }
-            Segment::Ring(ring) => Some(2 * (ring.count + count)),
             // Whole batches are forgotten, so a ring holds a little more than is alive.
-            Segment::Run(_) => Some(needs.most_alive.min(LARGEST_FIRST_RING) as u32 + 4 * count),
+            _ => Some(needs.expected.min(LARGEST_FIRST_RING) + 4 * count),
         };
         if let Some(capacity) = new_capacity {
-            let slots = slots.allocate(capacity)?;
-            self.segments.push_back(Segment::Ring(Ring {
-                slots,
-                anchor,
-                oldest: 0,
+            let lease = slots.lease(capacity, needs.family, true);
+            self.segments.push_back(Segment {
+                births: Births::Ring(VecDeque::new()),
                 count: 0,
-                batches: VecDeque::new(),
-            }));
+                lease,
+                anchor,
+            });
         }
-        match self.segments.back_mut() {
-            Some(Segment::Ring(ring)) => Some(ring),
-            _ => None,
+        if let Some(ring) = self.segments.back_mut() {
+            visit(Work { run: Some(run), first: ring.count, count, ..ring.work() });
+            ring.count += count;
+            if let Births::Ring(batches) = &mut ring.births {
+                batches.push_back(Batch { count, last_birth: run.births.last_tick() });
+            }
         }
     }
 }

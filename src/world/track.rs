@@ -2,13 +2,22 @@
 
 use glam::Vec3;
 
-use super::births::{Births, Cursor, Sequence};
 use super::run::{Move, Run};
-use super::store::Store;
-use super::timeline::Timeline;
+use super::store::{Needs, Store};
 use crate::layout::DRAW_LIFETIME;
 use crate::program::random::{identity, random_bits};
-use crate::program::{EmitterProgram, Program, Ticks};
+use crate::program::schedule::{Births, Cursor, Sequence, Timeline};
+use crate::program::{EmitterProgram, Program, Ticks, ticks};
+
+/// A particle is born no more than this many of its own sizes from its anchor, which keeps the
+/// error of a float under a thousandth of its size.
+const REACH_IN_SIZES: f64 = 4096.0;
+/// Room is made at once for the births of this long. Longer lives get more as they need it.
+const FORESEEN_SECONDS: f64 = 10.0;
+
+pub(super) fn emitter_seed(instance_seed: u32, emitter: usize) -> u32 {
+    identity(identity(0x6d6f_7465, instance_seed), emitter as u32)
+}
 
 /// Names a track's source in its program, and seeds its random numbers.
 #[derive(Clone, Copy, Debug)]
@@ -50,9 +59,25 @@ impl Origin {
         self.emitter(program).schedule.lifetime.draw(bits)
     }
 
-    /// Births before this tick are all dead at `now`.
+    /// Births before this tick are all dead at `now`, and so are their descendants.
     pub(super) fn oldest_living(&self, program: &Program, now: Ticks) -> Ticks {
-        now - self.emitter(program).schedule.lifetime.max + 1
+        now - self.emitter(program).lineage.memory + 1
+    }
+
+    /// The tighter of the quotas that it can reach.
+    pub(super) fn quota(&self, program: &Program) -> Option<u32> {
+        program.quota.into_iter().chain(self.emitter(program).quota).min()
+    }
+
+    pub(super) fn needs<'a>(&self, program: &'a Program) -> Needs<'a> {
+        let emitter = self.emitter(program);
+        let window = emitter.lineage.memory.min(ticks(FORESEEN_SECONDS));
+        let births = emitter.schedule.most_births(self.sequence(program).source, window) as u64;
+        Needs {
+            family: &emitter.lineage.family,
+            expected: self.quota(program).map_or(births, |quota| births.min(2 * u64::from(quota))),
+            reach: REACH_IN_SIZES * f64::from(emitter.record.size.abs().max_element()).max(1e-3),
+        }
     }
 }
 
@@ -67,8 +92,9 @@ pub(super) struct Track {
 
 impl Track {
     pub(super) fn all_of(program: &Program, seed: u32) -> Vec<Self> {
-        let origins = program.emitters.iter().enumerate().flat_map(|(emitter, baked)| {
-            let seed = identity(identity(0x6d6f_7465, seed), emitter as u32);
+        let roots = program.emitters.iter().enumerate().filter(|(_, baked)| baked.is_root());
+        let origins = roots.flat_map(|(emitter, baked)| {
+            let seed = emitter_seed(seed, emitter);
             (0..baked.schedule.sources.len()).map(move |source| Origin { emitter, source, seed })
         });
         origins

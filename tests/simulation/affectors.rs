@@ -203,3 +203,74 @@ fn changing_numbers_builds_no_pipeline_but_a_new_affector_does() {
         assert_eq!(pipelines_after("affectors = { drag = 2, force = [0, 1, 0] }"), first + 1);
     });
 }
+
+#[test]
+fn approach_averages_velocity_towards_its_vector() {
+    on_stage(|stage| {
+        for particle in stage.sample(
+            &emitter("speed = 4; affectors.approach = { velocity = [2, 0, 0], rate = 3 }"),
+            2.0,
+        ) {
+            let (age, excess) = (f64::from(particle.age), DVec3::new(-2.0, 4.0, 0.0));
+            assert_at(
+                particle.velocity.as_dvec3(),
+                DVec3::X * 2.0 + excess * (-3.0 * age).exp(),
+                1e-5,
+            );
+            assert_at(
+                particle.position,
+                DVec3::X * 2.0 * age - excess * (-3.0 * age).exp_m1() / 3.0,
+                1e-5,
+            );
+        }
+    });
+}
+
+#[test]
+fn an_orbit_spirals_from_one_radius_to_the_other() {
+    let keys = "[[emitter]]; speed = 0; affectors.orbit = { start = 90, speed = 45, radius = 3, end_radius = 1 }";
+    on_stage(|stage| {
+        for (planar, second_axis) in [(true, DVec3::Y), (false, DVec3::NEG_Z)] {
+            let path = |age: f64| {
+                let (sine, cosine) = (90.0 + 45.0 * age).to_radians().sin_cos();
+                (DVec3::X * cosine + second_axis * sine) * (3.0 - age)
+            };
+            for particle in
+                stage.sample(&crate::stage::effect(&format!("planar = {planar}; {keys}")), 2.0)
+            {
+                let age = f64::from(particle.age);
+                assert_at(particle.position, path(age), 1e-5);
+                assert_at(
+                    particle.velocity.as_dvec3(),
+                    (path(age + 1e-4) - path(age - 1e-4)) / 2e-4,
+                    1e-5,
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn size_colour_and_rotation_can_run_to_values_drawn_for_the_end_of_life() {
+    let keys = "bursts = [{ count = 2000 }]; size = 2; size_factor = 3; direction = [1, 1, 0]
+        colour = { start = [-1, 0, 0], end = [3, 0, 0], clamp = true }
+        affectors = { scale.to = [-1, 1], colour_to = { start = [0, 0, 0], end = [0, 1, 0] }, rotation = { start = 10, end = 70, align = true } }";
+    on_stage(|stage| {
+        let halfway = stage.sample(&emitter(keys), 1.0);
+        let grown: Vec<_> = halfway
+            .iter()
+            .map(|particle| f64::from(particle.size.x) - 3.0)
+            .filter(|&grown| grown != 0.0)
+            .collect();
+        assert_near(grown.len() as f64, 1000.0, 90.0);
+        assert_even(grown);
+        assert_even(halfway.iter().map(|particle| 2.0 * f64::from(particle.colour.y)));
+        assert_near(
+            halfway.iter().filter(|particle| particle.colour.x == 0.5).count() as f64,
+            1000.0,
+            90.0,
+        );
+        assert!(halfway.iter().all(|particle| (0.0..=0.5).contains(&particle.colour.x)));
+        assert_near(halfway[0].rotation.to_degrees(), -45.0 + 30.0, 0.03);
+    });
+}

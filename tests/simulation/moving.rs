@@ -1,9 +1,11 @@
 use std::f64::consts::FRAC_PI_4;
 
+use motes::Placement;
 use motes::glam::{DAffine3, DMat3, DQuat, DVec3};
-use motes::{Particle, Placement};
 
-use crate::stage::{assert_at, assert_near, assert_same, effect, emitter, line, on_stage};
+use crate::stage::{
+    assert_at, assert_near, assert_same, effect, emitter, line, on_stage, transformed,
+};
 
 #[test]
 fn the_trail_behind_a_moving_emitter_is_even_at_any_frame_rate() {
@@ -102,15 +104,6 @@ fn newborns_inherit_a_share_of_the_emitters_velocity() {
 
 const SPRAY: &str =
     "[[emitter]]; rate = 90; angle = 30; speed = [1, 2]; position = [1, 0, 0]; shape.box.size = 1;";
-
-fn transformed(particles: &[Particle], transform: DAffine3) -> Vec<Particle> {
-    let mut particles = particles.to_vec();
-    for particle in &mut particles {
-        particle.position = transform.transform_point3(particle.position);
-        particle.velocity = transform.transform_vector3(particle.velocity.as_dvec3()).as_vec3();
-    }
-    particles
-}
 
 #[test]
 fn any_affine_transform_acts_exactly_once_in_either_space() {

@@ -108,6 +108,15 @@ pub(crate) fn line(velocity: DVec3) -> impl Fn(f64) -> DAffine3 {
     move |time| DAffine3::from_translation(velocity * time)
 }
 
+pub(crate) fn transformed(particles: &[Particle], transform: DAffine3) -> Vec<Particle> {
+    let mut particles = particles.to_vec();
+    for particle in &mut particles {
+        particle.position = transform.transform_point3(particle.position);
+        particle.velocity = transform.transform_vector3(particle.velocity.as_dvec3()).as_vec3();
+    }
+    particles
+}
+
 #[track_caller]
 pub(crate) fn assert_near(found: impl Into<f64>, expected: f64, tolerance: f64) {
     let found = found.into();

@@ -144,3 +144,59 @@ fn times_that_make_no_sense_are_refused() {
         assert_eq!(stage.particles(), before);
     });
 }
+
+#[test]
+fn stepped_particles_are_the_same_at_any_frame_rate_and_by_seeking() {
+    let text = "[[emitter]]; rate = 31; lifetime = [2, 12]; angle = 60; speed = [2, 5]; position = [0, 1, 0];
+        affectors = { force = [0, -6, 0], drag = 0.1, random_velocity.strength = 20, speed_limit = 8 };
+        [[field]]; kind.curl_noise = { size = 2, speed = 1 }; [[collider]]; [[collider]]; shape.sphere.radius = 1; position = [2, 0, 0]";
+    on_stage(|stage| {
+        let sought = stage.sample(&effect(text), 14.005);
+        for fps in [30.0, 60.0, 144.0] {
+            assert_same(&stage.seek(13.005).play(1.0, fps).particles(), &sought, 0.0);
+        }
+        let mut random = fastrand::Rng::with_seed(2);
+        stage.seek(0.0).step(0.4).step(10.0);
+        while stage.instance().time() < 13.7 {
+            stage.step(random.f64().powi(3) * 0.3);
+        }
+        let rest = 14.005 - stage.instance().time();
+        assert_same(&stage.step(rest).particles(), &sought, 0.0);
+    });
+}
+
+#[test]
+fn stepped_particles_move_smoothly_between_steps_after_a_month() {
+    on_stage(|stage| {
+        stage
+            .start(&effect(
+                "step_rate = 10; [[emitter]]; rate = 1; speed = 3; affectors.speed_limit = 9",
+            ))
+            .seek(MONTH);
+        for frame in 1..40 {
+            let youngest = *stage.step(1.0 / 144.0).particles().last().unwrap();
+            assert_near(youngest.position.y, 3.0 * f64::from(frame) / 144.0, 1e-6);
+        }
+    });
+}
+
+#[test]
+fn a_stepped_particle_catches_up_at_most_4096_steps_at_once() {
+    on_stage(|stage| {
+        let immortal = emitter(
+            "bursts = [{ count = 1 }]; lifetime = 1e7; speed = 60; affectors.speed_limit = 99",
+        );
+        assert_near(stage.sample(&immortal, MONTH)[0].position.y, 4096.0, 0.01);
+        assert_near(stage.step(10.0).particles()[0].position.y, 4696.0, 0.01);
+    });
+}
+
+#[test]
+fn a_long_lived_stepped_emitter_outgrows_its_room_without_losing_anyone() {
+    on_stage(|stage| {
+        let effect =
+            emitter("rate = 20; lifetime = 60; angle = 30; affectors.random_velocity.strength = 3");
+        let sought = stage.sample(&effect, 65.0);
+        assert_same(&stage.seek(0.0).play(65.0, 2.0).particles(), &sought, 0.0);
+    });
+}

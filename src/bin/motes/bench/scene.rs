@@ -17,6 +17,8 @@ const CROWD_PARTICLES: u32 = 256;
 pub(super) enum Scene {
     /// N tiny additive particles
     Sparks,
+    /// As sparks, with a pull to the centre and drag
+    Forces,
     /// N large blended particles, sorted by depth
     Smoke,
     /// N instances of an effect with 256 particles
@@ -31,6 +33,10 @@ impl Scene {
         emitter.rate = Some(particles as f32 / MEAN_LIFETIME);
         match self {
             Self::Sparks => {}
+            Self::Forces => {
+                emitter.affectors.radial_acceleration = Some((-2.0).into());
+                emitter.affectors.drag = Some(0.5);
+            }
             Self::Smoke => {
                 effect.size = Vec2::splat(0.5);
                 emitter.look.blend = Blend::Alpha;

@@ -1,7 +1,7 @@
 //! When an emitter is switched on.
 
+use super::{Schedule, TickRange, Ticks};
 use crate::program::random::{identity, random_bits};
-use crate::program::{Schedule, TickRange, Ticks};
 
 /// The second half of a block of loops takes the first half's random times, reflected. Every block
 /// then has the same length, so a seek goes straight to the right one.
@@ -15,40 +15,40 @@ const DRAW_LOOP_DELAY: u32 = 1002;
 
 /// One stretch of being on. Both its ends belong to it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Period {
-    pub(super) index: i64,
-    pub(super) start: Ticks,
-    pub(super) length: Ticks,
+pub(crate) struct Period {
+    pub(crate) index: i64,
+    pub(crate) start: Ticks,
+    pub(crate) length: Ticks,
     /// The lengths of all earlier periods together.
-    pub(super) on_before: Ticks,
+    pub(crate) on_before: Ticks,
 }
 
 impl Period {
-    pub(super) fn end(&self) -> Ticks {
+    pub(crate) fn end(&self) -> Ticks {
         self.start + self.length
     }
 }
 
 /// An emitter's periods, in one instance.
 #[derive(Clone, Copy)]
-pub(super) struct Timeline<'a> {
-    pub(super) schedule: &'a Schedule,
-    pub(super) seed: u32,
+pub(crate) struct Timeline<'a> {
+    pub(crate) schedule: &'a Schedule,
+    pub(crate) seed: u32,
 }
 
 impl Timeline<'_> {
-    pub(super) fn period(&self, index: i64) -> Option<Period> {
+    pub(crate) fn period(&self, index: i64) -> Option<Period> {
         self.block(index / BLOCK).find(|period| period.index == index)
     }
 
     /// The first period that ends at or after `time`.
-    pub(super) fn period_reaching(&self, time: Ticks) -> Option<Period> {
+    pub(crate) fn period_reaching(&self, time: Ticks) -> Option<Period> {
         let block = (time - self.delay() - 1).max(0).checked_div(self.block_length()).unwrap_or(0);
         self.block(block).find(|period| period.end() >= time)
     }
 
     /// The first period by whose end the emitter has been on for `on_time`.
-    pub(super) fn period_completing(&self, on_time: Ticks) -> Option<Period> {
+    pub(crate) fn period_completing(&self, on_time: Ticks) -> Option<Period> {
         let block = (on_time - 1).max(0).checked_div(self.block_on_time()).unwrap_or(0);
         self.block(block).find(|period| period.on_before + period.length >= on_time)
     }

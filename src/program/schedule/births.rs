@@ -2,8 +2,7 @@
 
 use glam::{DMat3, DVec3};
 
-use super::timeline::Timeline;
-use crate::program::{Source, Ticks, seconds};
+use super::{Source, Ticks, Timeline, seconds};
 
 /// A time in 2^-32 ticks, since a rate may be many births to a tick.
 type Moment = i128;
@@ -20,11 +19,11 @@ fn moment(tick: Ticks) -> Moment {
 
 /// Evenly spaced births with consecutive numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Births {
-    pub(super) first: u64,
-    pub(super) count: u64,
+pub(crate) struct Births {
+    pub(crate) first: u64,
+    pub(crate) count: u64,
     start: Moment,
-    pub(super) interval: u64,
+    pub(crate) interval: u64,
 }
 
 impl Births {
@@ -32,19 +31,19 @@ impl Births {
         self.start + Moment::from(index) * Moment::from(self.interval)
     }
 
-    pub(super) fn first_tick(&self) -> Ticks {
+    pub(crate) fn first_tick(&self) -> Ticks {
         (self.start >> 32) as Ticks
     }
 
-    pub(super) fn first_tick_fraction(&self) -> u32 {
+    pub(crate) fn first_tick_fraction(&self) -> u32 {
         self.start as u32
     }
 
-    pub(super) fn last_tick(&self) -> Ticks {
+    pub(crate) fn last_tick(&self) -> Ticks {
         (self.moment_of(self.count - 1) >> 32) as Ticks
     }
 
-    pub(super) fn count_before(&self, tick: Ticks) -> u64 {
+    pub(crate) fn count_before(&self, tick: Ticks) -> u64 {
         let Ok(room) = u128::try_from(moment(tick) - 1 - self.start) else {
             return 0;
         };
@@ -53,7 +52,7 @@ impl Births {
     }
 
     /// Takes up to `count` off the front.
-    pub(super) fn split_off(&mut self, count: u64) -> Self {
+    pub(crate) fn split_off(&mut self, count: u64) -> Self {
         let front = Self { count: count.min(self.count), ..*self };
         self.start = self.moment_of(front.count);
         self.first += front.count;
@@ -62,11 +61,11 @@ impl Births {
     }
 
     /// Takes those before `tick` off the front.
-    pub(super) fn split_before(&mut self, tick: Ticks) -> Self {
+    pub(crate) fn split_before(&mut self, tick: Ticks) -> Self {
         self.split_off(self.count_before(tick))
     }
 
-    pub(super) fn is_followed_by(&self, next: &Self) -> bool {
+    pub(crate) fn is_followed_by(&self, next: &Self) -> bool {
         (next.first, next.start, next.interval)
             == (self.first + self.count, self.moment_of(self.count), self.interval)
     }
@@ -74,7 +73,7 @@ impl Births {
 
 /// A source's place in its sequence of births.
 #[derive(Debug, Default)]
-pub(super) struct Cursor {
+pub(crate) struct Cursor {
     /// The next births. Empty when there are no more, or none until the emitter moves.
     upcoming: Births,
     /// Every birth that the latest move earned, whether or not the emitter was on.
@@ -85,24 +84,24 @@ pub(super) struct Cursor {
 
 /// A source, and when it is on.
 #[derive(Clone, Copy)]
-pub(super) struct Sequence<'a> {
-    pub(super) source: &'a Source,
-    pub(super) timeline: Timeline<'a>,
+pub(crate) struct Sequence<'a> {
+    pub(crate) source: &'a Source,
+    pub(crate) timeline: Timeline<'a>,
 }
 
 impl Cursor {
-    pub(super) fn start(sequence: Sequence) -> Self {
+    pub(crate) fn start(sequence: Sequence) -> Self {
         let mut cursor = Self::default();
         cursor.go_to(sequence, 0);
         cursor
     }
 
-    pub(super) fn upcoming(&self) -> Option<&Births> {
+    pub(crate) fn upcoming(&self) -> Option<&Births> {
         (self.upcoming.count > 0).then_some(&self.upcoming)
     }
 
     /// The next births up to `now`, and at most `most` of them.
-    pub(super) fn take(&mut self, sequence: Sequence, now: Ticks, most: u64) -> Option<Births> {
+    pub(crate) fn take(&mut self, sequence: Sequence, now: Ticks, most: u64) -> Option<Births> {
         let due = self.upcoming.count_before(now + 1).min(most);
         if due == 0 {
             return None;
@@ -115,7 +114,7 @@ impl Cursor {
     }
 
     /// Passes over the births before `tick`, however many there are.
-    pub(super) fn skip_to(&mut self, sequence: Sequence, tick: Ticks) {
+    pub(crate) fn skip_to(&mut self, sequence: Sequence, tick: Ticks) {
         if self.upcoming.split_before(tick).count > 0 && self.upcoming.count == 0 {
             self.upcoming = self
                 .count_before(sequence, tick)
@@ -124,7 +123,7 @@ impl Cursor {
         }
     }
 
-    pub(super) fn is_spent(&self, sequence: Sequence, now: Ticks) -> bool {
+    pub(crate) fn is_spent(&self, sequence: Sequence, now: Ticks) -> bool {
         match sequence.source {
             Source::Distance { .. } => sequence.timeline.period_reaching(now + 1).is_none(),
             _ => self.upcoming().is_none(),
@@ -133,7 +132,7 @@ impl Cursor {
 
     /// Spreads the births that a move earns over the time it took. Distance is in the effect's own
     /// units, whose lengths `axes` gives, so that a miniature leaves a miniature trail.
-    pub(super) fn travel(
+    pub(crate) fn travel(
         &mut self,
         sequence: Sequence,
         by: DVec3,
@@ -155,8 +154,9 @@ impl Cursor {
         self.trail = Births { first, ..Births::default() };
         if count >= 1.0 && earned > 0.0 {
             let end = moment(to) + HALF_TICK;
-            let start =
-                (moment(from) + HALF_TICK + ((1.0 - self.odometer) * interval) as Moment).min(end);
+            // The tick `from` belongs to the step before.
+            let start = (moment(from) + HALF_TICK + ((1.0 - self.odometer) * interval) as Moment)
+                .clamp(moment(from + 1), end);
             let interval = interval.min((end - start) as f64 / (count - 1.0)) as u64;
             self.trail = Births { first, count: count as u64, start, interval };
         }

@@ -1,4 +1,10 @@
-//! An emitter's times and rates, in whole ticks.
+//! When an emitter's particles are born and die, in whole ticks.
+
+mod births;
+mod timeline;
+
+pub(crate) use births::{Births, Cursor, Sequence};
+pub(crate) use timeline::Timeline;
 
 use crate::effect::{Emitter, Range};
 use crate::layout::TICKS_PER_SECOND;
@@ -43,7 +49,7 @@ pub(crate) struct Burst {
 
 /// One way in which an emitter gives birth. Each numbers its own births, so that none depends on
 /// how frames interleave it with the others.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Source {
     /// One birth each `interval` of time switched on, in 2^-32 ticks.
     Rate {
@@ -59,7 +65,7 @@ pub(crate) enum Source {
     },
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Schedule {
     pub(crate) lifetime: TickRange,
     pub(crate) delay: TickRange,
@@ -115,11 +121,11 @@ impl Schedule {
         }
     }
 
-    /// No more than this many are born of `source` within one longest lifetime.
-    pub(crate) fn most_alive_of(&self, source: &Source) -> f64 {
+    /// No more than this many are born of `source` within any `window`.
+    pub(crate) fn most_births(&self, source: &Source, window: Ticks) -> f64 {
         let window = match (self.duration, self.loop_delay) {
-            (Some(duration), None) => duration.max.min(self.lifetime.max),
-            _ => self.lifetime.max,
+            (Some(duration), None) => duration.max.min(window),
+            _ => window,
         };
         let at_the_ends = match source {
             Source::Bursts { total, .. } if self.loop_delay.is_some() => 2 * total,
@@ -130,6 +136,23 @@ impl Schedule {
     }
 
     pub(super) fn most_alive(&self) -> f64 {
-        self.sources.iter().map(|source| self.most_alive_of(source)).sum()
+        self.sources.iter().map(|source| self.most_births(source, self.lifetime.max)).sum()
+    }
+
+    /// The times of all births up to `until`, in order and with no delay. Every carrier shares
+    /// them, so random durations are drawn once.
+    pub(super) fn first_births(&self, until: Ticks) -> Vec<Ticks> {
+        let schedule = &Self { delay: TickRange { min: 0, max: 0 }, ..self.clone() };
+        let mut times = Vec::new();
+        for source in &schedule.sources {
+            let sequence = Sequence { source, timeline: Timeline { schedule, seed: 0 } };
+            let mut cursor = Cursor::start(sequence);
+            times.extend(
+                std::iter::from_fn(|| cursor.take(sequence, until, 1))
+                    .map(|birth| birth.first_tick()),
+            );
+        }
+        times.sort_unstable();
+        times
     }
 }

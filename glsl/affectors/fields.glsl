@@ -1,0 +1,27 @@
+// In the field's own space.
+vec3 field_push(Body field, vec3 point, Wide tick) {
+    vec3 away = point - clamp(point, -field.half_size, field.half_size);
+    float left = 1.0 - length(away) * field.inverse_range;
+    if (left <= 0.0) return vec3(0.0);
+    float strength = field.strength * pow(left, field.falloff);
+
+    if (field.kind == FIELD_VORTEX) return unit_or(vec3(away.z, 0.0, -away.x), vec3(0.0)) * strength;
+    if (field.kind != FIELD_NOISE) return unit_or(-away, vec3(0.0)) * strength;
+    // The top 32 bits of drift * tick, which wrap as the noise does.
+    uint phase = wide_scale(field.drift, tick.x, 0u).x + field.drift.x * tick.y;
+    float drifted = float(int(phase)) * (float(NOISE_PERIOD) / 4294967296.0);
+    return curl_noise(point * field.inverse_size - vec3(0.0, drifted, 0.0)) * strength;
+}
+
+// Their acceleration at a time from the horizon.
+vec3 fields(vec3 position, uint time) {
+    float blend = blend_at(float(time));
+    Wide tick = wide_subtract(job.now, Wide(job.now_from_horizon - time, 0u));
+    vec3 sum = vec3(0.0);
+    for (uint index = 0u; index < body_count(emitter.fields, dispatch.scene_fields); index++) {
+        Placed placed = body_at(emitter.fields, dispatch.scene_fields, index);
+        if (!placed.touches) continue;
+        sum += vector_out(placed, field_push(placed.body, point_in(placed, position, blend), tick));
+    }
+    return sum;
+}

@@ -1,0 +1,87 @@
+// A particle's motion at any time of the frame: in closed form, or by steps.
+//
+// Steps lie on a fixed grid, and only their ends are kept. A time between two is reached by a
+// part step that is thrown away, so the frame rate changes nothing.
+
+#include "particle/motion.glsl"
+#include "particle/bodies.glsl"
+#include "particle/contact.glsl"
+#include "affectors/colliders.glsl"
+#include "affectors/curl_noise.glsl"
+#include "affectors/fields.glsl"
+#include "affectors/radial.glsl"
+#include "affectors/random_velocity.glsl"
+
+// A known motion to go on from: the birth, or the end of a step.
+struct Flight {
+    Motion motion;
+    uint time;      // from the horizon
+};
+
+// A ring of states is three rings of pairs, which neighbouring threads read as one.
+uvec3 state_places(uint index) {
+    return 3u * job.first_state + ring_slot(index) + uvec3(0u, 1u, 2u) * job.ring_capacity;
+}
+
+// No real speed is this large.
+const float KILLED = 3e38;
+
+Motion load_state(uint index) {
+    uvec3 at = state_places(index);
+    vec2 a = states[at.x], b = states[at.y], c = states[at.z];
+    return Motion(vec3(a, b.x), vec3(b.y, c), c.y == KILLED);
+}
+
+void save_state(uint index, Motion motion) {
+    uvec3 at = state_places(index);
+    states[at.x] = motion.position.xy;
+    states[at.y] = vec2(motion.position.z, motion.velocity.x);
+    states[at.z] = vec2(motion.velocity.y, motion.killed ? KILLED : motion.velocity.z);
+}
+
+// The time that a particle's saved state has reached when this dispatch starts.
+uint state_time(Life life) {
+    uint seen = from_horizon(unseen_ticks()) / emitter.step_ticks;
+    return max(max(seen, dispatch.from_step) * emitter.step_ticks, from_horizon(life.age));
+}
+
+// Forces are taken half-way, which keeps orbits closed and makes a steady one exact.
+Motion take_step(uint who, vec3 scale, Motion start, uint from, uint to) {
+    float time = seconds(Wide(to - from, 0u));
+    vec3 middle = start.position + start.velocity * (0.5 * time);
+    uint half_way = (from + to) / 2u;
+    vec3 acceleration = steady_acceleration(scale);
+    if (RADIAL) acceleration += radial(who, middle, blend_at(float(half_way)));
+    if (FIELDS) acceleration += fields(middle, half_way);
+    if (PLANAR) acceleration.z = 0.0;
+
+    Motion end = COLLIDERS ? colliders(scale, start, acceleration, from, to)
+                           : coast(scale, start, acceleration, time);
+    // A particle that stops keeps a trace of its velocity, so that its billboard keeps its heading.
+    if (HEADING && length(end.velocity) < RESTING_SPEED) end.velocity = unit_or(start.velocity, vec3(0.0)) * 1e-12;
+    return end;
+}
+
+// The motion at `target`. It leaves `flight` at the last whole step on the way.
+Motion step_to(uint who, vec3 scale, inout Flight flight, uint target) {
+    Motion motion = flight.motion;
+    uint time = flight.time;
+    for (uint step = time / emitter.step_ticks; time < target && !motion.killed; step++) {
+        uint step_end = (step + 1u) * emitter.step_ticks;
+        if (RANDOM_VELOCITY && step_end - time == emitter.step_ticks) {
+            motion.velocity = random_velocity(who, scale, motion.velocity, job.horizon_step + step);
+        }
+        motion = take_step(who, scale, motion, time, min(step_end, target));
+        time = step_end;
+        if (step_end <= target) flight = Flight(motion, step_end);
+    }
+    return motion;
+}
+
+// The motion `ago` ticks before now. For one flight, times must be asked for in order.
+Motion motion_at(Life life, vec3 scale, inout Flight flight, Wide ago) {
+    float age = seconds(wide_subtract(life.age, ago));
+    Motion motion = STEPPED ? step_to(life.who, scale, flight, from_horizon(ago))
+                            : coast(scale, flight.motion, steady_acceleration(scale), age);
+    return ORBIT ? orbit(life, scale, motion, age) : motion;
+}

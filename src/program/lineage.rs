@@ -1,0 +1,114 @@
+//! Works out the room that carried emitters need.
+//!
+//! An emitter that nobody carries is a root. With all that descends from it, it makes a family,
+//! whose storage is a fixed multiple of the root's own.
+
+use super::{EmitterProgram, Tables, Ticks};
+use crate::effect::Effect;
+use crate::effect::limits::MAX_DESCENDANTS;
+use crate::error::{Result, require};
+use crate::layout::{self, Brood, NONE};
+
+/// An emitter's place in its family. Slots are counted for one particle of the root.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Lineage {
+    /// 0 for a root.
+    pub(crate) generation: u32,
+    pub(crate) slots: u32,
+    /// The slots of births, and of states, that come before its own.
+    pub(crate) births_before: u32,
+    pub(crate) states_before: u32,
+    /// This long after a birth, that particle and all its descendants are dead.
+    pub(crate) memory: Ticks,
+    /// Empty unless it is a root.
+    pub(crate) family: Family,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Family {
+    /// The root first, and carriers before what they carry.
+    pub(crate) members: Vec<usize>,
+    pub(crate) births: u32,
+    pub(crate) states: u32,
+}
+
+/// Fills in each emitter's lineage and broods.
+pub(super) fn trace(
+    effect: &Effect,
+    emitters: &mut [EmitterProgram],
+    tables: &mut Tables,
+) -> Result<()> {
+    let carried_by = |carrier: usize| {
+        let name = Some(effect.emitters[carrier].name.as_str());
+        (0..effect.emitters.len())
+            .filter(move |&other| effect.emitters[other].carried_by.as_deref() == name)
+    };
+    for root in (0..emitters.len()).filter(|&index| effect.emitters[index].carried_by.is_none()) {
+        let mut family = Family { members: vec![root], ..Family::default() };
+        let mut visited = 0;
+        while let Some(&member) = family.members.get(visited) {
+            family.members.extend(carried_by(member));
+            visited += 1;
+        }
+        for &member in family.members.iter().rev() {
+            let longest = carried_by(member).map(|child| emitters[child].lineage.memory).max();
+            emitters[member].lineage.memory =
+                emitters[member].schedule.lifetime.max + longest.unwrap_or(0);
+        }
+
+        emitters[root].lineage.slots = 1;
+        for carrier in family.members.clone() {
+            if emitters[carrier].is_stepped() {
+                emitters[carrier].lineage.states_before = family.states;
+                family.states += emitters[carrier].lineage.slots;
+            }
+            let first = tables.broods.len();
+            for child in carried_by(carrier) {
+                let [carrier, child] =
+                    emitters.get_disjoint_mut([carrier, child]).expect("no emitter carries itself");
+                add_brood(carrier, child, &mut family, tables)?;
+            }
+            emitters[carrier].record.broods = layout::Span::of(first..tables.broods.len());
+        }
+        emitters[root].lineage.family = family;
+    }
+    Ok(())
+}
+
+fn add_brood(
+    carrier: &mut EmitterProgram,
+    child: &mut EmitterProgram,
+    family: &mut Family,
+    tables: &mut Tables,
+) -> Result<()> {
+    let (fuse, memory) = (child.schedule.delay, child.lineage.memory);
+    let times = child.schedule.first_births(carrier.schedule.lifetime.max - fuse.min);
+    let most_alive = (0..times.len())
+        .map(|last| last + 1 - times.partition_point(|&time| time <= times[last] - memory.max(1)))
+        .max();
+    let slots = most_alive.unwrap_or(1) as u32;
+    let total = u64::from(carrier.lineage.slots) * u64::from(slots);
+    require(
+        u64::from(family.births) + total <= MAX_DESCENDANTS,
+        "over 16,384 particles would descend from one at once; lower a carried emitter's rate or lifetime",
+    )?;
+
+    let fitted = |ticks: Ticks| u32::try_from(ticks).unwrap_or(NONE);
+    let first = tables.brood_times.len();
+    tables.brood_times.extend(times.into_iter().map(fitted));
+    tables.broods.push(Brood {
+        times: layout::Span::of(first..tables.brood_times.len()),
+        fuse_min: fitted(fuse.min),
+        fuse_span: fitted(fuse.max) - fitted(fuse.min),
+        memory: fitted(memory),
+        slots,
+        slots_before: family.births,
+    });
+    carrier.variant |= layout::CARRIES;
+    child.variant |= layout::CARRIED;
+    child.lineage.generation = carrier.lineage.generation + 1;
+    child.lineage.slots = total as u32;
+    child.lineage.births_before = family.births;
+    family.births += total as u32;
+    Ok(())
+}

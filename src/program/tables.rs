@@ -1,0 +1,55 @@
+//! The lists that emitters' records point into.
+
+use std::ops::Range;
+
+use super::Program;
+use crate::layout::{Body, Brood, Emitter, Key, Span};
+
+#[derive(Debug, Default)]
+pub(crate) struct Tables {
+    pub(crate) keys: Vec<Key>,
+    pub(crate) bodies: Vec<Body>,
+    pub(crate) broods: Vec<Brood>,
+    pub(crate) brood_times: Vec<u32>,
+}
+
+/// The emitters of several effects in a row, and their tables joined. Simulators read this.
+#[derive(Debug, Default)]
+pub(crate) struct Catalogue {
+    pub(crate) emitters: Vec<Emitter>,
+    pub(crate) tables: Tables,
+}
+
+impl Catalogue {
+    pub(crate) fn add(&mut self, program: &Program) {
+        let (all, own) = (&mut self.tables, &program.tables);
+        for emitter in &program.emitters {
+            let record = self.emitters.push_mut(emitter.record);
+            for curve in [&mut record.scale_curve, &mut record.gradient, &mut record.colour_image] {
+                curve.first += all.keys.len() as u32;
+            }
+            record.fields.first += all.bodies.len() as u32;
+            record.colliders.first += all.bodies.len() as u32;
+            record.broods.first += all.broods.len() as u32;
+        }
+        for &brood in &own.broods {
+            all.broods.push_mut(brood).times.first += all.brood_times.len() as u32;
+        }
+        all.keys.extend(&own.keys);
+        all.bodies.extend(&own.bodies);
+        all.brood_times.extend(&own.brood_times);
+    }
+}
+
+impl Span {
+    pub(crate) fn of(range: Range<usize>) -> Self {
+        Self { first: range.start as u32, count: range.len() as u32 }
+    }
+
+    /// Of `items`, once they are on the end of `table`.
+    pub(crate) fn appended<T>(table: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Self {
+        let first = table.len();
+        table.extend(items);
+        Self::of(first..table.len())
+    }
+}

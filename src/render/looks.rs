@@ -1,0 +1,50 @@
+//! The loaded effects' looks and textures, on the device.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::atlas::Atlas;
+use crate::error::Result;
+use crate::gpu::{Commands, Context, Frames, GrowingBuffer};
+use crate::layout::Look;
+use crate::world::World;
+
+/// The looks of all effects' emitters in a row, as a plan numbers them, and their textures.
+pub(super) struct Looks {
+    pub(super) buffer: GrowingBuffer,
+    pub(super) atlas: Atlas,
+}
+
+impl Looks {
+    pub(super) fn new(context: &Arc<Context>) -> Result<Self> {
+        Ok(Self {
+            buffer: GrowingBuffer::new(context, "looks", vk::BufferUsageFlags::empty())?,
+            atlas: Atlas::new(context)?,
+        })
+    }
+
+    /// The table is small, so any change of effects rewrites it whole.
+    pub(super) fn upload(
+        &mut self,
+        commands: Commands,
+        frames: &mut Frames,
+        world: &World,
+    ) -> Result<()> {
+        let appearances = world
+            .programs()
+            .flat_map(|program| &program.emitters)
+            .map(|emitter| &emitter.appearance);
+        self.atlas.keep_only(appearances.clone().map(|appearance| &appearance.sheet));
+        let looks = appearances.map(|appearance| {
+            let place = self.atlas.place_of(&appearance.sheet).expect("loading adds each texture");
+            Look {
+                sheet_origin: place.origin.as_vec2(),
+                atlas_layer: place.layer as f32,
+                ..appearance.record
+            }
+        });
+        self.buffer.replace(commands, frames, &looks.collect::<Vec<_>>())?;
+        self.atlas.upload(commands, frames)
+    }
+}

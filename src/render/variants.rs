@@ -1,0 +1,99 @@
+//! A pass's pipelines, one for each set of shapes and affectors, and their dispatches.
+
+use std::collections::HashMap;
+
+use ash::vk;
+
+use crate::error::Result;
+use crate::gpu::{Access, Commands, Owned, PassLayout, Shader};
+use crate::layout::{Dispatch, HORIZON_STEPS, SCENE, Switches};
+use crate::world::{Plan, Simulator, Variant};
+
+/// A thread meets a field or collider at most about this often in one dispatch. Drivers stop a
+/// dispatch that runs for long, and lavapipe stops one that loops 65,535 times.
+const MEETINGS_PER_DISPATCH: u32 = 512;
+
+pub(super) struct Variants {
+    shader: Shader,
+    pipelines: HashMap<Switches, Owned<vk::Pipeline>>,
+}
+
+impl Variants {
+    pub(super) fn new(shader: Shader) -> Self {
+        Self { shader, pipelines: HashMap::new() }
+    }
+
+    pub(super) fn build(&mut self, layout: &PassLayout, switches: Switches) -> Result<()> {
+        if !self.pipelines.contains_key(&switches) {
+            self.pipelines.insert(switches, layout.compute_pipeline(self.shader, switches)?);
+        }
+        Ok(())
+    }
+
+    /// Brings every particle to the present. In an ordinary frame that is one dispatch a variant.
+    pub(super) fn advance(&self, commands: Commands, layout: &PassLayout, plan: &Plan) {
+        let mut generation = 0;
+        for (variant, mut dispatch) in dispatches(plan) {
+            if std::mem::replace(&mut generation, variant.key.generation) != generation {
+                // Read after write: carried emitters read the births that their carriers left.
+                commands.barrier(Access::COMPUTE, Access::COMPUTE);
+            }
+            let scene_bodies =
+                if variant.key.switches.any_of(SCENE) { plan.scene.bodies.len() as u32 } else { 0 };
+            let stride = (MEETINGS_PER_DISPATCH / (variant.own_bodies + scene_bodies + 1)).max(1);
+            (dispatch.from_step, dispatch.is_first) = (HORIZON_STEPS - variant.steps_behind, 1);
+            loop {
+                dispatch.to_step = (dispatch.from_step + stride).min(HORIZON_STEPS);
+                self.dispatch(commands, layout, variant, &dispatch);
+                if dispatch.to_step == HORIZON_STEPS {
+                    break;
+                }
+                // Read after write: the next dispatch goes on from the states that this one saved.
+                commands.barrier(Access::COMPUTE, Access::COMPUTE);
+                (dispatch.from_step, dispatch.is_first) = (dispatch.to_step, 0);
+            }
+        }
+    }
+
+    /// Looks at particles that are in the present already.
+    pub(super) fn inspect(
+        &self,
+        commands: Commands,
+        layout: &PassLayout,
+        plan: &Plan,
+        inspect_every: u32,
+    ) {
+        for (variant, dispatch) in dispatches(plan) {
+            self.dispatch(commands, layout, variant, &Dispatch { inspect_every, ..dispatch });
+        }
+    }
+
+    fn dispatch(
+        &self,
+        commands: Commands,
+        layout: &PassLayout,
+        variant: &Variant,
+        dispatch: &Dispatch,
+    ) {
+        commands.bind_pipeline(layout, self.pipelines[&variant.key.switches].handle(), dispatch);
+        commands.dispatch_threads(dispatch.thread_count);
+    }
+}
+
+/// Each variant that has particles, with a dispatch that takes no whole step.
+pub(super) fn dispatches(plan: &Plan) -> impl Iterator<Item = (&Variant, Dispatch)> {
+    plan.busy_variants(Simulator::Gpu).scan(0, |jobs_before, variant| {
+        let dispatch = Dispatch {
+            first_job: *jobs_before,
+            job_count: variant.jobs.len() as u32,
+            thread_count: variant.thread_count as u32,
+            from_step: HORIZON_STEPS,
+            to_step: HORIZON_STEPS,
+            scene_fields: plan.scene.fields,
+            scene_colliders: plan.scene.colliders,
+            ..Dispatch::default()
+        };
+        *jobs_before += dispatch.job_count;
+        Some((variant, dispatch))
+    })
+}

@@ -1,0 +1,143 @@
+//! The fields and colliders that the host owns.
+
+use glam::{DAffine3, DVec3};
+use slotmap::SlotMap;
+
+use super::placement::{Journey, Placement, split};
+use crate::effect::limits::MAX_BODIES;
+use crate::effect::{Collider, Field};
+use crate::error::{Error, Result, require};
+use crate::layout::{self, Passage, Span};
+use crate::program::Body;
+
+slotmap::new_key_type! {
+    /// Names a field or collider of the scene. It goes stale when that is removed.
+    pub struct BodyId;
+}
+
+#[derive(Debug)]
+struct Placed {
+    body: Body,
+    journey: Journey,
+}
+
+/// Fields and colliders that touch every instance. An emitter feels those that share a layer with
+/// it, if its `scene` affector is on.
+///
+/// Each has a transform, within which its own position and axis count. For planar effects, give
+/// a vortex or a noise the axis Z.
+#[derive(Debug, Default)]
+pub struct Scene {
+    bodies: SlotMap<BodyId, Placed>,
+    /// Whether a frame has simulated the journeys as they are.
+    seen: bool,
+}
+
+/// The scene as a simulator reads it.
+#[derive(Debug, Default)]
+pub(crate) struct SceneRecords {
+    pub(crate) bodies: Vec<layout::Body>,
+    pub(crate) fields: Span,
+    pub(crate) colliders: Span,
+}
+
+fn field_body(field: &Field) -> Result<Body> {
+    Error::unless_valid(field.validate())?;
+    Ok(Body::of_field(field, false))
+}
+
+fn collider_body(collider: &Collider) -> Result<Body> {
+    Error::unless_valid(collider.validate())?;
+    Ok(Body::of_collider(collider))
+}
+
+impl Scene {
+    /// Adds a force field.
+    pub fn add_field(&mut self, field: &Field, transform: DAffine3) -> Result<BodyId> {
+        self.add(field_body(field)?, transform)
+    }
+
+    /// Adds a collider.
+    pub fn add_collider(&mut self, collider: &Collider, transform: DAffine3) -> Result<BodyId> {
+        self.add(collider_body(collider)?, transform)
+    }
+
+    /// Makes a body this field from now on, where it is.
+    pub fn set_field(&mut self, id: BodyId, field: &Field) -> Result<()> {
+        self.get(id)?.body = field_body(field)?;
+        Ok(())
+    }
+
+    /// Makes a body this collider from now on, where it is.
+    pub fn set_collider(&mut self, id: BodyId, collider: &Collider) -> Result<()> {
+        self.get(id)?.body = collider_body(collider)?;
+        Ok(())
+    }
+
+    /// Moves a body over the course of the next frame. A collider pushes what is in its way.
+    pub fn place(&mut self, id: BodyId, transform: DAffine3) -> Result<()> {
+        Placement::from(transform).check()?;
+        self.begin_journeys();
+        self.get(id)?.journey.to = transform;
+        Ok(())
+    }
+
+    /// Moves a body at once, sweeping nothing along.
+    pub fn teleport(&mut self, id: BodyId, transform: DAffine3) -> Result<()> {
+        Placement::from(transform).check()?;
+        self.get(id)?.journey = Journey::still(transform);
+        Ok(())
+    }
+
+    /// Removes a body.
+    pub fn remove(&mut self, id: BodyId) -> Result<()> {
+        self.get(id)?;
+        self.bodies.remove(id);
+        Ok(())
+    }
+
+    fn add(&mut self, body: Body, transform: DAffine3) -> Result<BodyId> {
+        Placement::from(transform).check()?;
+        require(self.bodies.len() < MAX_BODIES, "a scene holds at most 256 fields and colliders")?;
+        Ok(self.bodies.insert(Placed { body, journey: Journey::still(transform) }))
+    }
+
+    fn get(&mut self, id: BodyId) -> Result<&mut Placed> {
+        self.bodies.get_mut(id).ok_or(Error::Stale("field or collider"))
+    }
+
+    /// Journeys that a frame has seen stand until time or a body moves on, so that simulating
+    /// again gives the same particles.
+    pub(super) fn begin_journeys(&mut self) {
+        if std::mem::take(&mut self.seen) {
+            self.bodies.values_mut().for_each(|placed| placed.journey.from = placed.journey.to);
+        }
+    }
+
+    pub(super) fn shift(&mut self, by: DVec3) {
+        self.bodies.values_mut().for_each(|placed| placed.journey.shift(by));
+    }
+
+    pub(super) fn write(&mut self, records: &mut SceneRecords) {
+        self.seen = true;
+        let those = |fields| {
+            self.bodies
+                .values()
+                .filter(move |placed| placed.body.is_field() == fields)
+                .map(Placed::record)
+        };
+        records.bodies.clear();
+        records.fields = Span::appended(&mut records.bodies, those(true));
+        records.colliders = Span::appended(&mut records.bodies, those(false));
+    }
+}
+
+impl Placed {
+    fn record(&self) -> layout::Body {
+        let origin = (self.journey.to * self.body.frame).translation;
+        let Journey { from, to } = self.journey.seen_from(origin);
+        let [origin_high, origin_low] = split(origin);
+        let passage = Passage::into_space(&(from * self.body.frame), &(to * self.body.frame));
+        layout::Body { passage: Passage { origin_high, origin_low, ..passage }, ..self.body.record }
+    }
+}
