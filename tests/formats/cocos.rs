@@ -161,7 +161,7 @@ fn textures_are_premultiplied_unless_the_blend_does_it() {
     }
     let stand_in = Folder::new().load("a.plist", plist("blendFuncSource=1 blendFuncDestination=1"));
     assert_says(&stand_in, &[(0, "names no image")]);
-    assert_eq!(texel(&stand_in), [0; 4]);
+    assert_eq!(stand_in.effects[0].emitters[0].look.texture, Texture::Builtin(Sprite::Dot));
 }
 
 #[test]

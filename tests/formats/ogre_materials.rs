@@ -95,13 +95,13 @@ fn ogres_media_layout_is_searched() {
 }
 
 #[test]
-fn a_missing_material_is_drawn_as_one_additive_dot() {
+fn a_missing_material_is_drawn_as_one_additive_glow() {
     let loaded = load("");
     assert_says(&loaded, &[(2, "warning: cannot find the material `Fx/Puff`")]);
     let look = look_of(&loaded);
     assert_eq!(
         (look.texture, look.blend, look.flipbook),
-        (Texture::Builtin(Sprite::Dot), Blend::Additive, None)
+        (Texture::Builtin(Sprite::Glow), Blend::Additive, None)
     );
 
     let folder = Folder::new();
@@ -117,4 +117,5 @@ fn a_missing_texture_is_reported_and_left_without_pixels() {
         &[(2, "its first frame is drawn"), (2, "cannot find the image `gone_0.png`")],
     );
     assert!(pixels(&loaded, 0).is_none());
+    assert_eq!(look_of(&loaded).address, None);
 }

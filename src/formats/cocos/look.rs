@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -14,7 +15,7 @@ use crate::effect::BlendFactor::{
     self, DestinationColour, One, OneMinusDestinationColour, OneMinusSourceAlpha,
     OneMinusSourceColour, SourceAlpha, SourceColour, Zero,
 };
-use crate::effect::{Blend, Image, Look, NamedImage, Sprite, Texture};
+use crate::effect::{Blend, Image, Look, NamedImage, Texture};
 use crate::formats::assets::Assets;
 use crate::formats::{files, images};
 
@@ -27,18 +28,16 @@ pub(super) fn translate(keys: &mut Keys, effect_name: &str, assets: &mut Assets,
     if assets.skip_sprites {
         return;
     }
-    if let Some(image) = texture(keys, effect_name, assets) {
-        look.texture = Texture::Image(image);
-    }
+    let Some(mut image) = texture(keys, effect_name, assets) else {
+        return;
+    };
     // The runtimes premultiply textures as they load them. `Alpha` does that as it draws.
-    if look.blend != Blend::Alpha {
-        look.texture = Texture::Image(match &look.texture {
-            Texture::Image(NamedImage { name, pixels: Some(pixels) }) => {
-                NamedImage::new(name, premultiplied(pixels))
-            }
-            _ => NamedImage::new("dot.png", premultiplied(&Sprite::Dot.image())),
-        });
+    if look.blend != Blend::Alpha
+        && let Some(pixels) = &mut image.pixels
+    {
+        premultiply(Arc::make_mut(pixels));
     }
+    look.texture = Texture::Image(image);
 }
 
 fn blend(keys: &mut Keys) -> Blend {
@@ -124,10 +123,8 @@ fn embedded(keys: &Keys) -> Result<Option<Image>, Box<dyn Error>> {
     images::decode(&files::take_image(inflater)?, Path::new("")).map(Some)
 }
 
-fn premultiplied(image: &Image) -> Image {
-    let mut image = image.clone();
+fn premultiply(image: &mut Image) {
     for image::Rgba([colour @ .., alpha]) in image.pixels_mut() {
         *colour = colour.map(|value| ((u16::from(value) * u16::from(*alpha) + 127) / 255) as u8);
     }
-    image
 }

@@ -7,7 +7,7 @@ use super::pass;
 use super::scope::Scope;
 use super::script::{self, Block};
 use super::value::Reference;
-use crate::effect::{Blend, Look, NamedImage, Texture};
+use crate::effect::{Blend, Look, NamedImage, Sprite, Texture};
 use crate::formats::assets::Assets;
 use crate::formats::diagnostic::{Diagnostic, Place};
 use crate::formats::files::{self, Folders};
@@ -46,13 +46,16 @@ impl<'a> Materials<'a> {
                 if let Some(Reference { name, place }) = pass::translate(&material, look, notes) {
                     let mut image = NamedImage { name, pixels: None };
                     notes.extend(assets.fill_sprite(&mut image, &place));
+                    // A stand-in that turns would wrap round into the quad's corners.
+                    look.address = look.address.filter(|_| image.pixels.is_some());
                     look.texture = Texture::Image(image);
                 }
                 notes.extend(material.faults);
             }
             Err(error) => {
                 notes.push(error.with_stand_in());
-                // Two materials in three add light.
+                // Two materials in three add light, and most of those have a flare for a texture.
+                look.texture = Texture::Builtin(Sprite::Glow);
                 look.blend = Blend::Additive;
                 look.flipbook = None;
             }
