@@ -98,7 +98,7 @@ pub(crate) fn translate(glsl: &str) -> Result<String> {
             _ => return Err(format!("build/mirror.rs cannot translate `{line}`").into()),
         }
     }
-    writeln!(rust, "#[cfg(test)] pub(crate) const FIELDS: &[Field] = &[{offsets}];")?;
+    writeln!(rust, "#[cfg(test)] pub(crate) const RECORD_FIELDS: &[Field] = &[{offsets}];")?;
     writeln!(rust, "#[cfg(test)] pub(crate) const SWITCHES: &[(&str, Switches)] = &[{switches}];")?;
     Ok(rust)
 }

@@ -37,7 +37,7 @@ mod tests {
     use rspirv::spirv::{Decoration, Op};
 
     use super::ALL;
-    use crate::layout::{FIELDS, SWITCHES};
+    use crate::layout::{RECORD_FIELDS, SWITCHES};
 
     fn modules() -> impl Iterator<Item = Module> {
         let words = ALL.iter().map(|shader| bytemuck::pod_collect_to_vec::<u8, u32>(shader.spirv));
@@ -75,12 +75,12 @@ mod tests {
         for module in modules() {
             for (member, offset) in decorated(&module, Decoration::Offset) {
                 let record = name(&module, &member[..1]);
-                if FIELDS.iter().any(|field| field.record == record) {
+                if RECORD_FIELDS.iter().any(|field| field.record == record) {
                     in_spirv.insert(format!("{record}.{} at {offset}", name(&module, member)));
                 }
             }
         }
-        let in_rust = FIELDS
+        let in_rust = RECORD_FIELDS
             .iter()
             .map(|field| format!("{}.{} at {}", field.record, field.name, field.offset));
         assert_eq!(in_spirv, in_rust.collect());
@@ -95,7 +95,7 @@ mod tests {
                 let array = types.find(|ty| ty.result_id == array[0].id_ref_any()).unwrap();
                 assert!(matches!(array.class.opcode, Op::TypeArray | Op::TypeRuntimeArray));
                 let element = name(&module, &array.operands[..1]);
-                if let Some(field) = FIELDS.iter().find(|field| field.record == element) {
+                if let Some(field) = RECORD_FIELDS.iter().find(|field| field.record == element) {
                     assert_eq!(stride as usize, field.record_size, "{element}");
                     checked.insert(field.record);
                 }
