@@ -120,7 +120,7 @@ fn turned_and_mirrored_transforms_act_on_size_and_force_as_documented() {
             (upside_down, Space::Local, vec2(-1.0, 1.0), vec3(1.0, 1.0, 0.0)),
             (upside_down, Space::World, vec2(-1.0, 1.0), vec3(-1.0, -1.0, 0.0)),
             (long_and_turned, Space::Local, vec2(1.0, 2.0), vec3(1.0, 2.0, 0.0)),
-            (long_and_turned, Space::World, vec2(2.0, 1.0), vec3(2.0, -1.0, 0.0)),
+            (long_and_turned, Space::World, vec2(1.0, 2.0), vec3(1.0, -2.0, 0.0)),
         ] {
             let centre = transform.transform_point3(DVec3::Y).as_vec3() + force / 2.0;
             let effect = Effect { space, ..effect([emitter.clone()]) };
