@@ -3,6 +3,7 @@
 //! Cells lie along a Z-order curve, on which an aligned range is an aligned square or the top or
 //! bottom half of one. So one range allocator packs them, and mipmaps never mix cells.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -20,6 +21,8 @@ use crate::program::Sheet;
 
 /// The atlas widens to this, or to its largest texture, and from then on gains layers.
 const USUAL_SIDE: u32 = 1024;
+/// The atlas shrinks once it is this many times too large, so that small changes move nothing.
+const SLACK: u64 = 4;
 const FORMATS: [vk::Format; 2] = [vk::Format::R8G8B8A8_SRGB, vk::Format::R8G8B8A8_UNORM];
 
 /// Where a texture's top left texel is.
@@ -46,20 +49,39 @@ impl Extent {
         self.layer_texels() * u64::from(self.layers)
     }
 
-    /// The least with at least this side and this many texels.
-    fn holding(side: u32, texels: u64) -> Self {
+    /// The least that holds `cells`. Their areas are powers of two, so they pack with no gaps.
+    fn holding(cells: &[Cell]) -> Self {
+        let texels = cells.iter().map(Cell::area).sum::<u64>().max(1);
+        let mut side = cells.iter().map(Cell::side).fold(Self::FIRST.side, u32::max);
+        while side < USUAL_SIDE && u64::from(side).pow(2) < texels {
+            side *= 2;
+        }
         Self { side, layers: texels.div_ceil(u64::from(side).pow(2)) as u32 }
+    }
+
+    fn covers(self, other: Self) -> bool {
+        self.side >= other.side && self.texels() >= other.texels()
     }
 }
 
 struct Cell {
     sheet: Sheet,
     mipmaps: Vec<effect::Image>,
+    /// Its stretch of the curve. It is empty until the cell has been given room.
     texels: Range<u64>,
     uploaded: bool,
 }
 
 impl Cell {
+    fn side(&self) -> u32 {
+        self.sheet.image.width().max(self.sheet.image.height()).next_power_of_two()
+    }
+
+    fn area(&self) -> u64 {
+        let is_low = self.sheet.image.height() <= self.side() / 2;
+        u64::from(self.side()).pow(2) / if is_low { 2 } else { 1 }
+    }
+
     fn place(&self, extent: Extent) -> Place {
         let along = self.texels.start % extent.layer_texels();
         let every_other_bit =
@@ -86,8 +108,6 @@ struct Store {
 pub(super) struct Atlas {
     cells: Vec<Cell>,
     room: RangeAllocator<u64>,
-    /// What the cells need, which `store` catches up with at the next upload.
-    extent: Extent,
     store: Store,
     sampler: Owned<vk::Sampler>,
 }
@@ -134,61 +154,75 @@ impl Atlas {
         Ok(Self {
             cells: Vec::new(),
             room: RangeAllocator::new(0..Extent::FIRST.texels()),
-            extent: Extent::FIRST,
             store: Store::new(context, Extent::FIRST)?,
             sampler: sampler.create(context, "atlas")?,
         })
     }
 
-    /// Finds `sheet` a cell, unless an equal one has one. This may move every texture.
+    /// Takes in `sheet`, unless an equal one is there. It has no place until [`Self::arrange`].
     pub(super) fn add(&mut self, sheet: &Sheet) {
-        if self.place_of(sheet).is_some() {
-            return;
+        if self.cell_of(sheet).is_none() {
+            let mipmaps = mipmaps(&sheet.image, sheet.space);
+            self.cells.push(Cell { sheet: sheet.clone(), mipmaps, texels: 0..0, uploaded: false });
         }
-        let (width, height) = sheet.image.dimensions();
-        let side = width.max(height).next_power_of_two();
-        let area = u64::from(side).pow(2) / if height <= side / 2 { 2 } else { 1 };
-        self.grow_to(Extent::holding(self.extent.side.max(side), self.extent.texels()));
-        let texels = loop {
-            match (self.room.allocate_range_aligned(area, area), self.extent) {
-                (Ok(texels), _) => break texels,
-                (_, Extent { side, .. }) if side < USUAL_SIDE => {
-                    self.grow_to(Extent { side: 2 * side, layers: 1 })
-                }
-                (_, Extent { side, layers }) => self.grow_to(Extent { side, layers: layers + 1 }),
-            }
-        };
-        let mipmaps = mipmaps(&sheet.image, sheet.space);
-        self.cells.push(Cell { sheet: sheet.clone(), mipmaps, texels, uploaded: false });
     }
 
-    fn grow_to(&mut self, extent: Extent) {
-        if extent.texels() > self.extent.texels() {
-            self.room.grow_to(extent.texels());
-        }
-        self.extent = extent;
+    fn cell_of(&self, sheet: &Sheet) -> Option<&Cell> {
+        self.cells.iter().find(|cell| cell.sheet == *sheet)
     }
 
     pub(super) fn place_of(&self, sheet: &Sheet) -> Option<Place> {
-        self.cells.iter().find(|cell| cell.sheet == *sheet).map(|cell| cell.place(self.extent))
+        self.cell_of(sheet).map(|cell| cell.place(self.store.extent))
     }
 
     /// Frees the cells of all other textures.
     pub(super) fn keep_only<'a>(&mut self, sheets: impl Iterator<Item = &'a Sheet> + Clone) {
-        for cell in
-            self.cells.extract_if(.., |cell| sheets.clone().all(|sheet| *sheet != cell.sheet))
-        {
+        let is_unused = |cell: &mut Cell| sheets.clone().all(|sheet| *sheet != cell.sheet);
+        for cell in self.cells.extract_if(.., is_unused).filter(|cell| !cell.texels.is_empty()) {
             self.room.free_range(cell.texels);
         }
     }
 
-    /// Records the copies of new textures, into a larger image if need be.
-    pub(super) fn upload(&mut self, commands: Commands, frames: &mut Frames) -> Result<()> {
-        if self.extent != self.store.extent {
-            let larger = Store::new(frames.context(), self.extent)?;
-            frames.retire(std::mem::replace(&mut self.store, larger));
-            self.cells.iter_mut().for_each(|cell| cell.uploaded = false);
+    /// Gives each texture a place, in an image of another size if need be. This may move them all.
+    pub(super) fn arrange(&mut self, frames: &mut Frames) -> Result<()> {
+        let (needed, held) = (Extent::holding(&self.cells), self.store.extent);
+        let replacement = if !held.covers(needed) {
+            Some(Store::new(frames.context(), needed)?)
+        } else if SLACK * needed.texels() <= held.texels() {
+            // With no memory for a smaller image, the large one still serves.
+            Store::new(frames.context(), needed).ok()
+        } else {
+            None
+        };
+        // Largest first, which leaves no gaps.
+        self.cells.sort_by_key(|cell| Reverse(cell.area()));
+        if let Some(store) = replacement {
+            frames.retire(std::mem::replace(&mut self.store, store));
+            self.repack();
+        } else if self.place_newcomers().is_none() {
+            self.repack();
         }
+        Ok(())
+    }
+
+    /// `None` if one of them fits no gap.
+    fn place_newcomers(&mut self) -> Option<()> {
+        for cell in self.cells.iter_mut().filter(|cell| cell.texels.is_empty()) {
+            cell.texels = self.room.allocate_range_aligned(cell.area(), cell.area()).ok()?;
+        }
+        Some(())
+    }
+
+    fn repack(&mut self) {
+        self.room = RangeAllocator::new(0..self.store.extent.texels());
+        for cell in &mut self.cells {
+            (cell.texels, cell.uploaded) = (0..0, false);
+        }
+        self.place_newcomers().expect("the image covers the cells");
+    }
+
+    /// Records the copies of the textures that are new or have moved.
+    pub(super) fn upload(&mut self, commands: Commands, frames: &mut Frames) -> Result<()> {
         let pending = || self.cells.iter().filter(|cell| !cell.uploaded);
         let bytes: usize = pending().flat_map(Cell::levels).map(|level| level.len()).sum();
         if bytes == 0 {
@@ -198,7 +232,7 @@ impl Atlas {
         let mut staging =
             Buffer::new(frames.context(), "textures", bytes as u64, usage, MemoryUse::Upload)?;
         // SAFETY: the buffer is new.
-        let regions = stage(pending(), self.extent, unsafe { staging.mapped() });
+        let regions = stage(pending(), self.store.extent, unsafe { staging.mapped() });
 
         let (image, colour) = (&self.store.image, vk::ImageAspectFlags::COLOR);
         let sampled = Access::COMPUTE | Access::DRAW;

@@ -36,6 +36,7 @@ impl Looks {
             .flat_map(|program| &program.emitters)
             .map(|emitter| &emitter.appearance);
         self.atlas.keep_only(appearances.clone().map(|appearance| &appearance.sheet));
+        self.atlas.arrange(frames)?;
         let looks = appearances.map(|appearance| {
             let place = self.atlas.place_of(&appearance.sheet).expect("loading adds each texture");
             Look {

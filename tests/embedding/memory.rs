@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use motes::effect::{Image, NamedImage, Texture};
 use motes::glam::Vec3;
-use motes::{DeviceDesc, Error, Result};
+use motes::{DeviceDesc, Effect, Error, Result};
 
 use crate::assert_refused;
 use crate::host::loader::{self, LOADER};
@@ -159,4 +160,48 @@ fn more_particles_than_a_binding_holds_is_an_error_until_they_are_removed() {
     }
     assert_card(&engine.picture(&stage, &[camera()]), FADED, "after");
     assert!(engine.motes.stats().gpu_bytes < bytes + (4 << 20));
+}
+
+/// Its texture takes a mebibyte.
+fn poster() -> Effect {
+    let mut poster = effect("[[emitter]]");
+    poster.emitters[0].look.texture =
+        Texture::Image(NamedImage::new("a.png", Image::new(512, 512)));
+    poster
+}
+
+#[test]
+fn textures_that_do_not_fit_are_an_error_until_they_are_removed() {
+    let host = Host::new();
+    let ledger = Ledger::new(&host);
+    let mut engine = Engine::on(&host, ledger.desc(&host)).unwrap();
+    let stage = engine.add_stage(SCREEN);
+    play(&mut engine.motes, &card(), 0.0);
+    let settle = |engine: &mut Engine, case| {
+        // Each frame in flight has its own staging buffer.
+        for _ in 0..3 {
+            engine.frame(|frame| frame.simulate().map(drop)).unwrap();
+        }
+        assert_card(&engine.picture(&stage, &[camera()]), FADED, case);
+        engine.finish_all();
+        engine.motes.stats().gpu_bytes
+    };
+    let bytes = settle(&mut engine, "before");
+
+    ledger.accounts().budget = Some(bytes + (1 << 19));
+    let loaded = engine.motes.add_effect(&poster()).unwrap();
+    let error = engine.frame(|frame| frame.simulate().map(drop)).unwrap_err();
+    assert!(matches!(error, Error::Allocation(_)), "{error}");
+    engine.motes.remove_effect(loaded).unwrap();
+    assert_eq!(settle(&mut engine, "after a refusal"), bytes);
+
+    for can_shrink in [true, false] {
+        ledger.accounts().budget = None;
+        let loaded = engine.motes.add_effect(&poster()).unwrap();
+        let more = settle(&mut engine, "beside a large texture");
+        assert!(more > bytes + (1 << 20));
+        ledger.accounts().budget = (!can_shrink).then_some(more);
+        engine.motes.remove_effect(loaded).unwrap();
+        assert_eq!(settle(&mut engine, "after it"), if can_shrink { bytes } else { more });
+    }
 }

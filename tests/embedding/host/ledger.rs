@@ -17,6 +17,8 @@ pub(crate) struct Accounts {
     pub(crate) granted: u64,
     /// Refuses each request unless one just like it has been refused before.
     pub(crate) grudging: bool,
+    /// Refuses what would take the total past this.
+    pub(crate) budget: Option<u64>,
     refused: HashSet<Refusal>,
 }
 
@@ -66,8 +68,10 @@ unsafe impl Allocator for Ledger {
     fn allocate(&mut self, request: &AllocationRequest) -> Result<Allocation, String> {
         let mut accounts = self.accounts();
         let (bytes, mapped) = (request.requirements.size, request.usage != MemoryUse::Device);
-        if accounts.grudging
-            && accounts.refused.insert(Refusal { name: request.name.into(), bytes, mapped })
+        let total = accounts.live.values().sum::<u64>() + bytes;
+        if accounts.budget.is_some_and(|budget| total > budget)
+            || accounts.grudging
+                && accounts.refused.insert(Refusal { name: request.name.into(), bytes, mapped })
         {
             return Err(Self::REFUSAL.into());
         }
