@@ -287,6 +287,12 @@ impl Motes {
         *self.context.stats()
     }
 
+    /// No other `Motes` has the same.
+    #[cfg(feature = "standalone")]
+    pub(crate) fn context(&self) -> &Arc<Context> {
+        &self.context
+    }
+
     fn open_frame(&self) -> Result<u64> {
         let open = self.simulated.filter(|&frame| self.frames.current() == Some(frame));
         open.ok_or(Error::Misuse(

@@ -4,6 +4,7 @@
 
 mod canvas;
 mod gpu;
+mod guest;
 mod headless;
 mod instance;
 mod orbit;

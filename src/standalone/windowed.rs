@@ -5,20 +5,20 @@ use std::rc::Rc;
 use ash::vk;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
+use super::guest::{Aim, Guest};
 use super::swapchain::{Acquired, Surface, Swapchain};
-use super::{Backdrop, Canvas, CanvasDesc, Gpu, Result};
+use super::{Backdrop, CanvasDesc, Gpu, Result};
 use crate::error::failed;
 use crate::gpu::{CreateInfo, Owned};
-use crate::{Camera, Motes, TargetId, View};
+use crate::{Camera, Motes, View};
 
 const FRAMES_IN_FLIGHT: usize = 2;
 
-/// A host that draws each frame on a [`Canvas`], and copies that to a window.
+/// A host that draws each frame on a [`Canvas`](super::Canvas), and copies that to a window.
 pub struct Windowed {
     // Fields drop in this order.
-    motes: Motes,
+    guest: Guest,
     screen: Option<Screen>,
-    canvas: Option<(Canvas, TargetId)>,
     slots: [Slot; FRAMES_IN_FLIGHT],
     surface: Rc<Surface>,
     gpu: Rc<Gpu>,
@@ -29,6 +29,7 @@ pub struct Windowed {
 struct Screen {
     swapchain: Swapchain,
     asked: CanvasDesc,
+    aim: Aim,
 }
 
 impl Windowed {
@@ -39,10 +40,9 @@ impl Windowed {
     ) -> Result<Self> {
         crate::error::require(gpu.presents, "a window needs `GpuOptions::display`")?;
         Ok(Self {
-            // SAFETY: `gpu` is kept until after `motes`, and dropping waits for the device.
-            motes: unsafe { Motes::new(gpu.desc()) }?,
+            // SAFETY: dropping waits for the device.
+            guest: unsafe { Guest::new(gpu) }?,
             screen: None,
-            canvas: None,
             slots: [Slot::new(gpu)?, Slot::new(gpu)?],
             surface: Rc::new(Surface::new(gpu, window)?),
             gpu: gpu.clone(),
@@ -50,9 +50,10 @@ impl Windowed {
         })
     }
 
-    /// The library, to load, spawn and advance.
+    /// The library, to load, spawn and advance. If it is swapped with another host's, frames fail
+    /// until it is back, and dropping the host leaks it.
     pub fn motes(&mut self) -> &mut Motes {
-        &mut self.motes
+        self.guest.lend()
     }
 
     /// Simulates a frame and shows it. `desc` has the window's size; with no area nothing is done.
@@ -60,12 +61,10 @@ impl Windowed {
         if self.is_outdated() || self.screen.as_ref().is_none_or(|screen| screen.asked != desc) {
             self.rebuild(desc)?;
         }
-        let (Some(Screen { swapchain, .. }), Some((canvas, target))) =
-            (&mut self.screen, &self.canvas)
-        else {
+        let Some(Screen { swapchain, aim: Aim { canvas, target }, .. }) = &mut self.screen else {
             return Ok(());
         };
-        let (device, motes) = (self.gpu.device(), &mut self.motes);
+        let (device, motes) = (self.gpu.device(), self.guest.motes()?);
         let slot = &mut self.slots[self.frame as usize % FRAMES_IN_FLIGHT];
         if let Some(finished) = slot.wait(device)? {
             // SAFETY: its fence has signalled, which covers all that was submitted before.
@@ -112,20 +111,9 @@ impl Windowed {
         else {
             return Ok(());
         };
-        let desc = CanvasDesc { size: swapchain.size, ..asked };
-        let other_kind = |canvas: &Canvas| CanvasDesc { size: desc.size, ..*canvas.desc() } != desc;
-        if let Some((_canvas, target)) = self.canvas.take_if(|(canvas, _)| other_kind(canvas)) {
-            self.motes.remove_target(target)?;
-        }
-        if let Some((canvas, _)) = &mut self.canvas {
-            *canvas = canvas.resized(desc.size)?;
-        } else {
-            let canvas = Canvas::new(&self.gpu, desc)?;
-            // SAFETY: the canvas describes its own pass, which is kept as long as the target.
-            let target = unsafe { self.motes.add_target(canvas.target()) }?;
-            self.canvas = Some((canvas, target));
-        }
-        self.screen = Some(Screen { swapchain, asked });
+        // SAFETY: the device is idle.
+        let aim = unsafe { self.guest.aim(CanvasDesc { size: swapchain.size, ..asked }) }?;
+        self.screen = Some(Screen { swapchain, asked, aim });
         Ok(())
     }
 

@@ -7,6 +7,7 @@ mod functions;
 mod host;
 mod memory;
 mod scene;
+mod standalone;
 mod targets;
 mod views;
 

@@ -1,0 +1,92 @@
+//! The library and its canvas, as both hosts keep them.
+
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
+use std::sync::{Arc, Weak};
+
+use super::{Canvas, CanvasDesc, Gpu, Result};
+use crate::error::require;
+use crate::gpu::Context;
+use crate::{Motes, TargetId};
+
+/// A [`Motes`], and all that it borrows.
+///
+/// Hosts lend out `&mut Motes`, so safe code can swap two of them. Nothing is then recorded with
+/// the stranger, and neither is dropped, since its device or its frames may be another host's.
+pub(super) struct Guest {
+    motes: ManuallyDrop<Motes>,
+    /// That of the `Motes` which was made here.
+    context: Weak<Context>,
+    aim: Option<Aim>,
+    gpu: Rc<Gpu>,
+}
+
+/// A canvas, and the target that draws on it.
+#[derive(Clone)]
+pub(super) struct Aim {
+    pub(super) canvas: Rc<Canvas>,
+    pub(super) target: TargetId,
+}
+
+impl Guest {
+    /// # Safety
+    ///
+    /// No frame is in flight when it is dropped.
+    pub(super) unsafe fn new(gpu: &Rc<Gpu>) -> Result<Self> {
+        // SAFETY: `gpu` is kept until after `motes`, and the caller waits for its frames.
+        let motes = unsafe { Motes::new(gpu.desc()) }?;
+        let context = Arc::downgrade(motes.context());
+        Ok(Self { motes: ManuallyDrop::new(motes), context, aim: None, gpu: gpu.clone() })
+    }
+
+    /// For the host's user. It may be a stranger, so that a swap can be undone.
+    pub(super) fn lend(&mut self) -> &mut Motes {
+        &mut self.motes
+    }
+
+    /// For the host to record with.
+    pub(super) fn motes(&mut self) -> Result<&mut Motes> {
+        require(self.is_own(), "this host's `Motes` was swapped with another's; swap them back")?;
+        Ok(&mut self.motes)
+    }
+
+    fn is_own(&self) -> bool {
+        self.context.as_ptr() == Arc::as_ptr(self.motes.context())
+    }
+
+    /// The canvas, made anew if `desc` has changed. A change of size alone builds no pipeline.
+    ///
+    /// # Safety
+    ///
+    /// If `desc` has changed, no frame is in flight.
+    pub(super) unsafe fn aim(&mut self, desc: CanvasDesc) -> Result<Aim> {
+        self.motes()?;
+        let is_other_kind =
+            |aim: &mut Aim| CanvasDesc { size: desc.size, ..*aim.canvas.desc() } != desc;
+        if let Some(old) = self.aim.take_if(is_other_kind) {
+            self.motes.remove_target(old.target)?;
+        }
+        if let Some(aim) = &mut self.aim {
+            if aim.canvas.desc().size != desc.size {
+                aim.canvas = Rc::new(aim.canvas.resized(desc.size)?);
+            }
+            return Ok(aim.clone());
+        }
+        let canvas = Rc::new(Canvas::new(&self.gpu, desc)?);
+        // SAFETY: the canvas describes its own pass, which is kept as long as the target.
+        let target = unsafe { self.motes.add_target(canvas.target()) }?;
+        Ok(self.aim.insert(Aim { canvas, target }).clone())
+    }
+}
+
+impl Drop for Guest {
+    fn drop(&mut self) {
+        if self.is_own() {
+            // SAFETY: it is not used again, and its frames have finished.
+            unsafe { ManuallyDrop::drop(&mut self.motes) }
+        } else {
+            // Our own lives on elsewhere, and still uses the pass and the device.
+            std::mem::forget((self.aim.take(), self.gpu.clone()));
+        }
+    }
+}
