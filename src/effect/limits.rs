@@ -8,6 +8,10 @@ pub const MAX_KEYS: usize = 256;
 pub const MAX_IMAGE_SIDE: u32 = 4096;
 /// Particles that one instance may need room for at once.
 pub const MAX_PARTICLES: u64 = 1_000_000_000;
+/// A quota that births can reach, since the host remembers when each particle under it dies.
+pub const MAX_REACHED_QUOTA: u32 = 10_000_000;
+/// Loops of one instance that have particles alive at once, since the host remembers each.
+pub const MAX_LIVING_LOOPS: u64 = 1_000_000;
 /// Any lifetime, delay or duration, in seconds: about three years.
 pub const MAX_SECONDS: f32 = 1e8;
 /// The shortest loop, in seconds: its duration and delay together.

@@ -82,6 +82,18 @@ fn the_peak_count_heeds_duration_loops_and_quota() {
 }
 
 #[test]
+fn what_the_host_must_remember_is_limited() {
+    let (flood, quota) = ("rate = 1e8\nlifetime = 1", "quota = 50_000_000");
+    assert_eq!(faults(quota, flood), ["emitter[0]"]);
+    assert_eq!(faults("", &format!("{flood}\n{quota}")), ["emitter[0]"]);
+    assert!(faults(quota, "rate = 4e7\nlifetime = 1").is_empty());
+    let flicker = "lifetime = 1e5\nduration = 0.001\nlooping = true";
+    assert_eq!(faults("", &format!("{flicker}\nbursts = [{{ count = 1 }}]")), ["emitter[0]"]);
+    assert!(faults("", &format!("{flicker}\nrate = 1")).is_empty());
+    assert!(faults("quota = 100", &format!("{flicker}\nrate = 1000")).is_empty());
+}
+
+#[test]
 fn sizes_of_images_and_lists_are_limited() {
     assert_eq!(Effect::default().validate(), []);
     let mut effect = Effect {

@@ -5,6 +5,7 @@ mod bodies;
 mod carried;
 mod check;
 mod emitter;
+mod host_memory;
 mod look;
 mod room;
 
@@ -42,6 +43,7 @@ fn emitters(check: &mut Check, effect: &Effect) {
     }
     if countable {
         room::room(check, effect);
+        host_memory::host_memory(check, effect);
     }
 }
 

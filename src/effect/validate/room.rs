@@ -44,7 +44,7 @@ pub(super) fn room(check: &mut Check, effect: &Effect) {
     }
 }
 
-fn limit(quota: Option<u32>) -> f64 {
+pub(super) fn limit(quota: Option<u32>) -> f64 {
     quota.map_or(f64::INFINITY, f64::from)
 }
 
@@ -54,7 +54,7 @@ fn time_carried(emitter: &Emitter, carrier: &Emitter) -> f64 {
 }
 
 /// Seconds from a particle's birth until the last that descends from it has died.
-fn span(emitter: &Emitter, effect: &Effect) -> f64 {
+pub(super) fn span(emitter: &Emitter, effect: &Effect) -> f64 {
     let after = effect.carried(emitter).map(|child| span(child, effect)).fold(0.0, f64::max);
     f64::from(emitter.lifetime.max) + after
 }
@@ -69,7 +69,7 @@ fn descendants(emitter: &Emitter, effect: &Effect) -> f64 {
 }
 
 /// The most births that an emitter at rest can give within `seconds`.
-fn births_within(emitter: &Emitter, seconds: f64) -> f64 {
+pub(super) fn births_within(emitter: &Emitter, seconds: f64) -> f64 {
     let loops = match emitter.duration {
         Some(on) if emitter.looping => {
             (seconds / f64::from(on.min + emitter.loop_delay.min)).ceil()

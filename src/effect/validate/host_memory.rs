@@ -1,0 +1,47 @@
+//! Checks what the host must remember of an instance, which no limit of a device bounds.
+
+use super::check::Check;
+use super::room::{births_within, limit, span};
+use crate::effect::limits::{MAX_LIVING_LOOPS, MAX_REACHED_QUOTA};
+use crate::effect::{Effect, Emitter};
+
+/// Every emitter's timing and lineage must be sound.
+pub(super) fn host_memory(check: &mut Check, effect: &Effect) {
+    let (mut alive, mut loops) = (0.0, 0.0);
+    let roots = effect.emitters.iter().enumerate().filter(|(_, it)| it.carried_by.is_none());
+    for (index, emitter) in roots {
+        let check = &mut check.at(index);
+        let offered = births_within(emitter, emitter.lifetime.max.into());
+        alive += offered.min(limit(emitter.quota));
+        loops += living_loops(emitter, effect);
+        let is_large_and_reached = |quota: Option<u32>, births: f64| {
+            quota.is_some_and(|quota| quota > MAX_REACHED_QUOTA && f64::from(quota) < births)
+        };
+        if is_large_and_reached(emitter.quota, offered) || is_large_and_reached(effect.quota, alive)
+        {
+            check.fail(
+                format!("reaches a quota of more than {MAX_REACHED_QUOTA}"),
+                "lower the quota, or lower the rate or lifetime until none is needed",
+            );
+            return;
+        }
+        if loops > MAX_LIVING_LOOPS as f64 {
+            check.fail(
+                format!("brings the effect to {loops:.0} loops with particles alive at once"),
+                format!(
+                    "shorten its lifetime or lengthen its loop to stay within {MAX_LIVING_LOOPS}"
+                ),
+            );
+            return;
+        }
+    }
+}
+
+/// A loop that has no birth, or whose births a quota drops, leaves nothing to remember.
+fn living_loops(emitter: &Emitter, effect: &Effect) -> f64 {
+    let Some(on) = emitter.duration.filter(|_| emitter.looping) else { return 0.0 };
+    let span = span(emitter, effect);
+    let quota = limit(emitter.quota).min(limit(effect.quota));
+    let kept = births_within(emitter, span).min(quota * span / f64::from(emitter.lifetime.max));
+    kept.min(span / f64::from(on.min + emitter.loop_delay.min))
+}
