@@ -129,3 +129,11 @@ fn each_shipped_effect_is_clean_and_fills_its_picture() {
         assert!(bottom - top > 40, "{}: {top} to {bottom}", path.display());
     }
 }
+
+#[test]
+fn an_empty_picture_comes_with_a_note() {
+    let folder = square("", "[0, 0, 0]");
+    let at = |time| folder.run(&format!("render a.toml --time {time} --size 16x16 -o a.png"));
+    at(3).assert_says(0, &["all one colour", "motes sample --time 3"]);
+    assert_eq!(at(1).stderr, "");
+}

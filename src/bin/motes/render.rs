@@ -11,7 +11,7 @@ use motes::{Effect, Placement};
 use crate::device::Device;
 use crate::framing::Extent;
 use crate::source::{Source, Sprites};
-use crate::{Result, values};
+use crate::{Result, tell, values};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -50,6 +50,13 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, source: &Source, device: &Device) -> Result<()> {
     let effect = source.open(&args.file, Sprites::Load)?;
     let picture = device.with_gpu(None, |gpu| draw(&mut Headless::new(gpu)?, &effect, args))?;
+    if picture.pixels.len() > 1 && picture.pixels.iter().all(|&pixel| pixel == picture.pixels[0]) {
+        tell(format_args!(
+            "note: the picture is all one colour; `motes sample --time {}` shows whether any \
+             particles are alive, and where",
+            args.time
+        ));
+    }
     let opaque = DynamicImage::from(picture.to_image()).into_rgb8();
     let saved = opaque.save_with_format(&args.output, ImageFormat::Png);
     Ok(saved.map_err(|error| format!("cannot write {}: {error}", args.output.display()))?)
