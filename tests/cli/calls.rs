@@ -1,7 +1,7 @@
 //! Exit codes and messages that the commands share.
 
 use crate::THROW;
-use crate::harness::Folder;
+use crate::harness::{Folder, Outcome};
 
 #[test]
 fn a_wrong_call_exits_2_and_names_the_option() {
@@ -9,6 +9,7 @@ fn a_wrong_call_exits_2_and_names_the_option() {
     for (line, named) in [
         ("dance", "dance"),
         ("check", "FILE"),
+        ("bench crowd 4000000000", "lower N"),
         ("check a.toml --assets nowhere", "--assets"),
         ("sample a.toml", "--time"),
         ("sample a.toml --time -1", "--time"),
@@ -47,4 +48,23 @@ fn what_cannot_be_done_exits_1_and_says_why() {
         outcome.assert_says(1, &[said]);
         assert_eq!(outcome.stdout, "");
     }
+}
+
+#[test]
+fn any_message_of_the_validation_layer_exits_1() {
+    let folder = Folder::with(&[("a.toml", THROW)]);
+    for line in ["render a.toml --time 1 -o a.png --size 8x8", "sample a.toml --time 1"] {
+        // This part of the layer has advice for any program, such as not to use debug extensions.
+        let advice = "VK_VALIDATION_FEATURE_ENABLE_BEST_PRACTICES_EXT";
+        let outcome = Outcome::of(folder.command(line).env("VK_LAYER_ENABLES", advice));
+        outcome.assert_says(1, &["the validation layer reported", "BestPractices"]);
+    }
+}
+
+#[test]
+fn a_missing_validation_layer_exits_1() {
+    let folder = Folder::with(&[("a.toml", THROW)]);
+    let mut command = folder.command("sample a.toml --time 1");
+    let outcome = Outcome::of(command.env("VK_LAYER_PATH", folder.path("no layers")));
+    outcome.assert_says(1, &["validation layer is not installed"]);
 }

@@ -15,6 +15,9 @@ use crate::device::Device;
 use rig::{Rig, Times};
 use scene::Scene;
 
+/// The sprites of more would outgrow the 4 GiB that the largest binding holds.
+const MOST_INSTANCES: u32 = 500_000;
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
     scene: Scene,
@@ -59,6 +62,10 @@ pub(crate) fn run(args: &Args, device: &Device) -> Result<()> {
 
 fn measure(gpu: &Rc<Gpu>, args: &Args) -> Result<Report> {
     let Args { scene, count, frames, moving, .. } = *args;
+    if scene == Scene::Crowd && count > MOST_INSTANCES {
+        let cause = format!("a crowd has at most {MOST_INSTANCES} instances; lower N\n");
+        return Err(clap::Error::raw(clap::error::ErrorKind::ValueValidation, cause).into());
+    }
     let mut rig = Rig::new(gpu, &scene.effect(count)?, &scene.positions(count), moving)?;
     rig.warm_up(args.warmup)?;
     let times = (0..frames).map(|_| Ok(rig.timed_frame()?)).collect::<Result<Vec<_>>>()?;
