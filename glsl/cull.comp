@@ -1,49 +1,41 @@
 #version 460
-// Gives each sprite its sort key: far before near, or NONE if no camera sees it.
+// Gives each sprite its sort key: far before near, or NONE if it covers no sample of any camera.
 
 #include "common/compute.glsl"
 #include "sprite/inputs.glsl"
 #include "sprite/billboard.glsl"
+#include "sprite/coverage.glsl"
 #include "sort/inputs.glsl"
 
-// Written so that a quad with a NaN in it is inside no plane.
-bool in_frustum(Quad quad, Camera camera) {
-    uint inside = 0u;
-    for (uint number = 0u; number < 4u; number++) {
-        vec4 clip = camera.projection * vec4(quad_point(quad, quad_corner(number)), 1.0);
-        uvec3 above = uvec3(greaterThanEqual(clip.xyz, vec3(-clip.w, -clip.w, 0.0)));
-        uvec3 below = uvec3(lessThanEqual(clip.xyz, clip.www));
-        uvec3 planes = (above | (below << 3)) << uvec3(0, 1, 2);
-        inside |= planes.x | planes.y | planes.z;
-    }
-    return inside == 0x3fu;
-}
+// About this many sprites are measured, to choose the shape that the batch is drawn as.
+const uint MEASURED = 2048u;
 
-// View space Z rises towards the eye. This maps floats to integers of the same order.
-uint depth_key(float z) {
-    uint bits = floatBitsToUint(z);
-    return min(z < 0.0 ? ~bits : bits | 0x80000000u, NONE - 1u);
-}
-
-uint key_of(uint index) {
+uint key_of(uint thread) {
+    uint index = pass.first_sprite + thread;
     Sprite sprite = sprites[index];
     if (sprite.group == NONE) return NONE;
     Group group = groups[sprite.group];
     Detail detail = detail_of(index, group);
     Look look = looks[group.look];
 
-    bool seen = false;
+    uint area = 0u;
     float z = 0.0;
-    for (uint camera = 0u; camera < pass.camera_count; camera++) {
+    for (uint camera = 0u; camera < screen.camera_count; camera++) {
         Quad quad = make_quad(sprite, detail, group, look, cameras[camera]);
-        seen = seen || (!quad.hidden && in_frustum(quad, cameras[camera]));
+        // Samples lie anywhere in their pixels.
+        Coverage coverage = coverage_of(quad, cameras[camera], screen.multisampled != 0u ? 0.5 + SNAP : SNAP);
+        area = max(area, area_of(coverage));
         z += quad.particle.z;
     }
-    if (!seen) return NONE;
-    return pass.pass_count == 1u ? 0u : depth_key(z);
+    if (area == 0u) return NONE;
+    if (thread % (pass.sprite_count / MEASURED + 1u) == 0u) {
+        atomicAdd(scratch[TALLY_MEASURED], 1u);
+        atomicAdd(scratch[TALLY_AREA], min(area, 65536u));
+    }
+    return pass.pass_count == 1u ? 0u : depth_key(z / float(screen.camera_count));
 }
 
 void main() {
     uint thread = thread_index();
-    if (thread < pass.sprite_count) scratch[pass.keys_from + thread] = key_of(pass.first_sprite + thread);
+    if (thread < pass.sprite_count) scratch[pass.keys_from + thread] = key_of(thread);
 }

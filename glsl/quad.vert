@@ -12,18 +12,15 @@
 #include "common/prelude.glsl"
 #include "sprite/inputs.glsl"
 #include "sprite/billboard.glsl"
+#include "sprite/ink.glsl"
+#include "sprite/outline.glsl"
 #include "sprite/varyings.glsl"
 
 layout(push_constant) uniform Push { QuadPass pass; };
-layout(binding = 5) readonly buffer Order { uint order[]; };
-
-vec2 frame_origin(Look look, uint played) {
-    uint frame = look.first_frame + played % look.frame_count;
-    return look.sheet_origin + look.frame_texels * vec2(frame % look.columns, frame / look.columns);
-}
+layout(binding = 21) restrict readonly buffer Order { uint order[]; };
 
 void main() {
-    uint place = uint(gl_InstanceIndex) * QUADS_PER_INSTANCE + uint(gl_VertexIndex) / 4u;
+    uint place = uint(gl_InstanceIndex) * SPRITES_PER_INSTANCE + uint(gl_VertexIndex) / VERTICES_PER_SPRITE;
     uint index = order[pass.first_sprite + place];
     Sprite sprite = sprites[index];
     Group group = groups[sprite.group];
@@ -32,7 +29,8 @@ void main() {
     Camera camera = cameras[CAMERA];
 
     Quad quad = make_quad(sprite, detail, group, look, camera);
-    vec2 corner = quad_corner(uint(gl_VertexIndex));
+    uint vertex = uint(gl_VertexIndex) % VERTICES_PER_SPRITE;
+    vec2 corner = outline_corner(vertex, look, quad, camera);
 #ifdef MULTIVIEW
     // Culling kept it for another camera.
     if (quad.hidden) corner = vec2(0.0);
@@ -40,16 +38,13 @@ void main() {
     vec3 point = quad_point(quad, corner);
     gl_Position = camera.projection * vec4(point, 1.0);
 
-    if (ANY_ROTATED && has(look, LOOK_ROTATES_TEXTURE)) {
-        corner = 0.5 + turn((corner - 0.5) * look.turn_space, circle(detail.rotation)) / look.turn_space;
-    }
-    uv = corner * look.uv_scale + look.uv_offset;
-    colour = vec4(unpackHalf2x16(sprite.colour.x), unpackHalf2x16(sprite.colour.y)) * look.colour_factor + look.colour_offset;
-    look_index = group.look;
+    uv_and_overhang = vec4(uv_mapping(look, detail) * vec3(corner, 1.0), is_triangle(vertex) ? corner : vec2(0.0));
+    Ink ink = ink_of(sprite, detail, look, group.look);
+    colour = ink.colour;
+    look_index = ink.look;
     if (ANY_FLIPBOOK) {
-        uint played = uint(detail.frame);
-        frame_origins = vec4(frame_origin(look, played), frame_origin(look, played + 1u));
-        frame_blend = has(look, LOOK_BLENDS_FRAMES) ? fract(detail.frame) : 0.0;
+        frame_origins = ink.frame_origins;
+        frame_blend = ink.frame_blend;
     }
     if (ANY_FADE) {
         view_position = point;

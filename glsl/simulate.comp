@@ -3,17 +3,10 @@
 
 #include "common/compute.glsl"
 #include "particle/evaluate.glsl"
+#include "particle/sprite.glsl"
 
-layout(binding = 11) writeonly buffer Sprites { Sprite sprites[]; };
-layout(binding = 12) writeonly buffer Details { Detail details[]; };
-
-const float LARGEST_HALF = 65504.0;
-
-// The instance's scale reaches the quad later, so here it is taken out of the speed.
-vec2 stretched_size(Particle p) {
-    float extra = emitter.stretch * length(p.velocity / max(abs(p.scale), 1e-9));
-    return vec2(p.size.x, p.size.y + (p.size.y < 0.0 ? -extra : extra));
-}
+layout(binding = 11) restrict writeonly buffer Sprites { Sprite sprites[]; };
+layout(binding = 12) restrict writeonly buffer Details { Detail details[]; };
 
 void main() {
     uint thread = thread_index();
@@ -21,15 +14,13 @@ void main() {
     uint index = take_job(thread);
 
     Particle p;
-    bool alive = evaluate(index, true, p);
-    if (!is_last_dispatch()) return;
+    bool alive = evaluate(index, dispatch.advances != 0u, p);
+    if (!is_last_dispatch() || dispatch.leaves_sprites == 0u) return;
 
     Sprite sprite = Sprite(vec3(0.0), NONE, vec2(0.0), uvec2(0u));
     if (alive) {
-        vec4 colour = clamp(p.colour, -LARGEST_HALF, LARGEST_HALF);
-        sprite = Sprite(p.position, p.group, HEADING ? stretched_size(p) : p.size,
-                        uvec2(packHalf2x16(colour.rg), packHalf2x16(colour.ba)));
-        if (job.first_detail != NONE) details[job.first_detail + index] = Detail(p.heading, p.rotation, p.scale, p.frame);
+        sprite = sprite_of(p);
+        if (job.first_detail != NONE) details[job.first_detail + index] = detail_of(p);
     }
     sprites[job.first_sprite + index] = sprite;
 }

@@ -28,13 +28,6 @@ uint start_places() {
     return start;
 }
 
-void write_draw(uint visible) {
-    uint whole = visible / QUADS_PER_INSTANCE;
-    draws[pass.batch] = Draw(DrawCommand(6u * QUADS_PER_INSTANCE, whole, 0u, 0u, 0u),
-                             DrawCommand(6u * (visible % QUADS_PER_INSTANCE), 1u, 0u, 4u * QUADS_PER_INSTANCE * whole, 0u),
-                             visible);
-}
-
 // Sprites go to and fro between the order and its spare, so that the last pass ends in the order.
 void move(uint key, uint from, uint to) {
     uint passes_left = pass.pass_count - 1u - pass.number;
@@ -46,13 +39,13 @@ void move(uint key, uint from, uint to) {
     } else {
         scratch[pass.spare_order + to] = sprite;
     }
-    if (passes_left != 0u) scratch[pass.keys_to + to] = key;
+    if (pass.pass_count != 1u) scratch[pass.keys_to + to] = key;
 }
 
 void main() {
     uint thread = gl_LocalInvocationIndex;
     uint visible = start_places();
-    if (pass.number == 0u && gl_GlobalInvocationID.x == 0u) write_draw(visible);
+    if (pass.number == 0u && gl_GlobalInvocationID.x == 0u) scratch[TALLY_VISIBLE] = visible;
 
     uint own_word = thread / 32u;
     uint own_bit = 1u << (thread % 32u);

@@ -27,7 +27,7 @@ pub use gpu::{
     Requirements, Stats,
 };
 pub use render::{
-    Camera, Census, CensusId, DepthSampling, Motes, Particle, Pass, PreparedView, SceneDepth,
-    TargetDesc, TargetId, View, ViewAxes,
+    Camera, Census, CensusId, DepthSampling, Motes, Occlusion, Particle, Pass, PreparedView,
+    Raster, SceneDepth, TargetDesc, TargetId, View, ViewAxes,
 };
 pub use world::{BodyId, EffectId, Instance, InstanceId, Placement, Scene};

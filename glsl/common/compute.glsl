@@ -1,5 +1,10 @@
 // What every compute pass starts with.
 
+#ifdef WIDE
+#extension GL_EXT_shader_atomic_int64 : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#endif
+
 #include "common/prelude.glsl"
 
 layout(local_size_x = WORKGROUP_SIZE) in;

@@ -8,8 +8,24 @@ const uint TICKS_PER_SECOND = 720000u;
 const uint NONE = 0xffffffffu;
 // Cameras in one multiview pass: the most that every device takes.
 const uint MAX_CAMERAS = 6u;
-// Quads in the index buffer. A draw repeats it by instancing.
-const uint QUADS_PER_INSTANCE = 4096u;
+// Sprites in each of the index buffer's forms. A draw repeats them by instancing.
+const uint SPRITES_PER_INSTANCE = 4096u;
+// A sprite's vertex numbers: those of a quad, of a triangle, and of an octagon.
+const uint VERTICES_PER_SPRITE = 16u;
+const uint FIRST_TRIANGLE_VERTEX = 4u;
+const uint FIRST_OCTAGON_VERTEX = 8u;
+// Depths at which a view may be split, four to a vector.
+const uint SPLIT_VECTORS = 16u;
+// The compute rasteriser's tiles, in pixels, and the most rows and columns of them together.
+const uint TILE_SIDE = 16u;
+const uint MAX_TILE_LINES = 768u;
+// Its picture is merged in cells of 2 x 2 tiles.
+const uint CELL_SIDE = 32u;
+// The scratch buffer starts with these sums over the batch in hand.
+const uint TALLY_VISIBLE = 0u;
+const uint TALLY_MEASURED = 1u;
+const uint TALLY_AREA = 2u;
+const uint TALLY_WORDS = 4u;
 // The most steps that a particle catches up in one frame. It waits out any older ones.
 const uint HORIZON_STEPS = 4096u;
 // Curl noise repeats after this many swirls.

@@ -139,6 +139,8 @@ struct Look {
     vec2 cover_weight;      // x + y * alpha is how much it hides
     vec4 colour_factor;
     vec4 colour_offset;
+    vec4 trim_low;          // the least x, y, x + y and x - y of the quad's points that show
+    vec4 trim_high;
     vec2 origin;            // from the quad's top left
     vec2 axis_scale;
     vec2 uv_scale;
@@ -229,6 +231,23 @@ struct Camera {
     vec3 eye_low;
 };
 
+// What all passes of one view share. Pixels count from the top left of the viewport's area.
+struct Screen {
+    vec4 to_pixels;         // from device coordinates: times xy, plus zw
+    vec2 corner;            // of that area, in the target
+    uvec2 size;
+    uvec2 tiles;
+    vec2 depth_scale;       // scene depth texels to a target pixel
+    float depth_sign;       // times depth, it rises with distance; 0 if nothing hides particles
+    float atlas_texel;
+    uint multisampled;
+    uint camera_count;
+    uint split_count;
+    uint first_spill;       // sprites from here on were too large to be drawn directly; or NONE
+    uint first_spill_detail;
+    uint spill_capacity;
+};
+
 // ---- Written by the passes
 
 // What a particle keeps from the moment it was born. A carrier first leaves its own position and
@@ -283,11 +302,19 @@ struct DrawCommand {
     uint first_instance;
 };
 
-// What one view sees of one batch.
+// What one view sees of one batch, in one range of depths.
 struct Draw {
     DrawCommand whole;      // as many whole index buffers as fit
     DrawCommand rest;
-    uint visible;
+};
+
+// The start of a view's buffer of tiles.
+struct TileCounts {
+    DrawCommand merge;      // one instance for each cell that has anything in it
+    uint composite_x;       // VkDispatchIndirectCommand
+    uint composite_y;
+    uint composite_z;
+    uint spilled;
 };
 
 // ---- Push constants
@@ -302,6 +329,8 @@ struct Dispatch {
     uint from_step;
     uint to_step;
     uint is_first;
+    uint advances;          // 0 only looks at a frame that has been advanced already
+    uint leaves_sprites;
     Span scene_fields;
     Span scene_colliders;
 };
@@ -311,7 +340,7 @@ struct SortPass {
     uint batch;
     uint first_sprite;
     uint sprite_count;
-    uint camera_count;
+    uint trims;             // whether any of its looks has an outline
     uint number;
     uint pass_count;        // 1 only drops what was culled
     uint block_count;
@@ -321,8 +350,14 @@ struct SortPass {
     uint counts;
 };
 
+// Some of a batch's sorted sprites, counted from the nearest, which tiles composite together.
+struct Slab {
+    uint first_sprite;      // of the batch
+    uint start;
+    uint groups;            // its length, in workgroups' worth of sprites
+};
+
 struct QuadPass {
-    vec2 depth_scale;       // scene depth texels to a target pixel
     uint first_sprite;
-    float atlas_texel;
+    uint caps;              // the merge's second draw
 };

@@ -33,3 +33,5 @@ layout(constant_id = 29) const bool SPEED_LIMIT = false;
 layout(constant_id = 30) const bool FIELDS = false;
 layout(constant_id = 31) const bool COLLIDERS = false;
 layout(constant_id = 32) const bool SCENE = false;
+// So many additive particles that the compute rasteriser draws them without keeping sprites.
+layout(constant_id = 33) const bool DIRECT = false;

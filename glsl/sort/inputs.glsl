@@ -6,13 +6,11 @@
 
 layout(push_constant) uniform Push { SortPass pass; };
 
-layout(binding = 5) buffer Order { uint order[]; };
-layout(binding = 6) buffer Scratch { uint scratch[]; };
-layout(binding = 7) buffer Draws { Draw draws[]; };
+#include "sort/buffers.glsl"
 
 // The keys that this workgroup owns: from x, up to y.
 uvec2 block_range() {
-    uint count = pass.number == 0u ? pass.sprite_count : draws[pass.batch].visible;
+    uint count = pass.number == 0u ? pass.sprite_count : scratch[TALLY_VISIBLE];
     uint rounds = (count + WORKGROUP_SIZE - 1u) / WORKGROUP_SIZE;
     uint span = (rounds + pass.block_count - 1u) / pass.block_count * WORKGROUP_SIZE;
     return min(uvec2(gl_WorkGroupID.x, gl_WorkGroupID.x + 1u) * span, count);

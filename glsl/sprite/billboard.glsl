@@ -1,8 +1,12 @@
 // From a sprite to its quad in view space.
 
-layout(binding = 2) readonly buffer Groups { Group groups[]; };
-layout(binding = 3) readonly buffer Sprites { Sprite sprites[]; };
-layout(binding = 4) readonly buffer Details { Detail details[]; };
+#ifndef SPRITE_ACCESS
+#define SPRITE_ACCESS readonly
+#endif
+
+layout(binding = 18) restrict readonly buffer Groups { Group groups[]; };
+layout(binding = 19) restrict SPRITE_ACCESS buffer Sprites { Sprite sprites[]; };
+layout(binding = 20) restrict SPRITE_ACCESS buffer Details { Detail details[]; };
 
 struct Quad {
     vec3 particle;
@@ -13,6 +17,7 @@ struct Quad {
 };
 
 Detail detail_of(uint sprite, Group group) {
+    if (sprite >= screen.first_spill) return details[screen.first_spill_detail + (sprite - screen.first_spill)];
     if (group.first_detail == NONE) return Detail(vec3(0.0), 0.0, group.scale, 0.0);
     return details[group.first_detail + (sprite - group.first_sprite)];
 }

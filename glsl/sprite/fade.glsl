@@ -3,13 +3,13 @@
 #ifdef DEPTH
 
 #if defined(MULTISAMPLED) && defined(LAYERED)
-layout(binding = 10) uniform sampler2DMSArray scene_depth;
+layout(binding = 26) uniform sampler2DMSArray scene_depth;
 #elif defined(MULTISAMPLED)
-layout(binding = 10) uniform sampler2DMS scene_depth;
+layout(binding = 26) uniform sampler2DMS scene_depth;
 #elif defined(LAYERED)
-layout(binding = 10) uniform sampler2DArray scene_depth;
+layout(binding = 26) uniform sampler2DArray scene_depth;
 #else
-layout(binding = 10) uniform sampler2D scene_depth;
+layout(binding = 26) uniform sampler2D scene_depth;
 #endif
 
 // The first sample, since an average of depths lies on no surface.
@@ -44,7 +44,7 @@ float fade_of(Look look, vec3 point, uint camera, vec2 pixel) {
     float fade = clamp(look.near_fade.x * depth + look.near_fade.y, 0.0, 1.0);
 #ifdef DEPTH
     if (look.soft > 0.0) {
-        float scene = eye_depth(cameras[camera], point, stored_depth(ivec2(pixel * pass.depth_scale), camera));
+        float scene = eye_depth(cameras[camera], point, stored_depth(ivec2(pixel * screen.depth_scale), camera));
         fade *= clamp(look.soft * (scene - depth), 0.0, 1.0);
     }
 #endif

@@ -2,8 +2,13 @@
 
 #include "sprite/switches.glsl"
 
-layout(binding = 0) uniform Cameras { Camera cameras[MAX_CAMERAS]; };
-layout(binding = 1) readonly buffer Looks { Look looks[]; };
+// Bindings below 16 are the simulation's.
+layout(binding = 16) uniform View {
+    Screen screen;
+    Camera cameras[MAX_CAMERAS];
+    vec4 splits[SPLIT_VECTORS];
+};
+layout(binding = 17) restrict readonly buffer Looks { Look looks[]; };
 
 bool has(Look look, uint flag) {
     return (look.flags & flag) != 0u;

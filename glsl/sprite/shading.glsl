@@ -20,11 +20,11 @@ Fragment shade_weighted(Look look, vec4 product, float fade) {
     vec3 light = TARGET_CLAMPS ? clamp(product.rgb, 0.0, 1.0) : product.rgb;
     vec2 weights = vec2(fade, clamp(product.a * fade, 0.0, 1.0));
     float weight = dot(look.light_weight, weights);
-    float cover = dot(look.cover_weight, weights);
+    float cover = ANY_COVERING ? dot(look.cover_weight, weights) : 0.0;
     // Added light is converted as it shows on black; paint is converted as it shows when opaque.
-    bool adds = look.cover_weight == vec2(0.0);
+    bool adds = !ANY_COVERING || look.cover_weight == vec2(0.0);
     light = to_target_space(look, adds ? light * weight : light) * (adds ? 1.0 : weight);
-    return Fragment(vec4(light, cover), weights.y, false);
+    return Fragment(vec4(light, cover), weights.y, weight == 0.0 && cover == 0.0);
 }
 
 // A built-in sprite has its shape in alpha. This keeps the shape under a blend that would not.

@@ -3,6 +3,9 @@
 // Facts of the target.
 layout(constant_id = 48) const bool TARGET_GAMMA = false;
 layout(constant_id = 49) const bool TARGET_CLAMPS = false;
+layout(constant_id = 47) const bool TARGET_MULTISAMPLED = false;
+// Whether the device splats with 64-bit atomics.
+layout(constant_id = 46) const bool WIDE_SUMS = false;
 
 // Each is on if any loaded look of the batch needs it; the look's own fields then decide.
 layout(constant_id = 50) const bool ANY_LINEAR = true;
@@ -16,3 +19,4 @@ layout(constant_id = 57) const bool ANY_FADE = true;
 layout(constant_id = 58) const bool ANY_ALPHA_TEST = true;
 layout(constant_id = 59) const bool ANY_SPECIAL_SHADING = true;
 layout(constant_id = 60) const bool ANY_SHAPE_KEPT = true;
+layout(constant_id = 61) const bool ANY_COVERING = true;

@@ -1,14 +1,14 @@
 // Reads a frame out of the atlas. Addressing is ours, so nothing beside the frame ever shows.
 
-layout(binding = 8) uniform sampler2DArray atlas_decoded;
-layout(binding = 9) uniform sampler2DArray atlas_raw;
+layout(binding = 24) uniform sampler2DArray atlas_decoded;
+layout(binding = 25) uniform sampler2DArray atlas_raw;
 
 bool is_gamma(Look look) {
     return ANY_GAMMA && (!ANY_LINEAR || has(look, LOOK_GAMMA));
 }
 
 vec4 read_atlas(Look look, vec2 texel, float mip) {
-    vec3 at = vec3(texel * pass.atlas_texel, look.atlas_layer);
+    vec3 at = vec3(texel * screen.atlas_texel, look.atlas_layer);
     if (is_gamma(look)) return textureLod(atlas_raw, at, mip);
     return textureLod(atlas_decoded, at, mip);
 }
@@ -26,6 +26,11 @@ vec4 read_mipmap(Look look, vec2 origin, vec2 texel, float level) {
     float side = float(1u << uint(level));
     vec2 low = (ceil(origin / side - 1e-3) + 0.5) * side;
     vec2 high = (floor((origin + look.frame_texels) / side + 1e-3) - 0.5) * side;
+    if (!ANY_MIPMAPS && !ANY_FLIPBOOK) {
+        // The frame is whole texels.
+        low = origin + 0.5;
+        high = origin + look.frame_texels - 0.5;
+    }
     vec2 inside = min(max(texel, low), high);
     vec4 value = read_atlas(look, inside, level);
 

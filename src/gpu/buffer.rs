@@ -110,7 +110,13 @@ impl GrowingBuffer {
         if needed <= self.buffer.size {
             return Ok(None);
         }
-        let size = with_headroom(needed).min(binding_limit(frames.context(), self.name, needed)?);
+        // One that leaps was asked for its final size. Only one that creeps needs room to go on.
+        let leaps = needed > (2 * self.buffer.size).max(1 << 22);
+        let size = if leaps { needed } else { with_headroom(needed) }.min(binding_limit(
+            frames.context(),
+            self.name,
+            needed,
+        )?);
         let new = Buffer::new(frames.context(), self.name, size, self.usage, MemoryUse::Device)?;
         let old = std::mem::replace(&mut self.buffer, new);
         let outgrown = Outgrown { handle: old.handle(), size: old.size };
@@ -158,7 +164,7 @@ pub(crate) struct Outgrown {
 
 /// Small buffers double, and large ones leave little unused.
 pub(super) fn with_headroom(bytes: u64) -> u64 {
-    (bytes + bytes.min(1 << 20).max(bytes / 8)).next_multiple_of(256)
+    (bytes + bytes.min(1 << 18).max(bytes / 8)).next_multiple_of(256)
 }
 
 /// The most that one binding holds, provided that is `needed` or more.

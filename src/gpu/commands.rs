@@ -31,6 +31,8 @@ impl Access {
             AccessFlags::UNIFORM_READ,
         ],
     );
+    pub(crate) const INDIRECT: Self =
+        Self::of(&[Stage::DRAW_INDIRECT], &[AccessFlags::INDIRECT_COMMAND_READ]);
     pub(crate) const HOST_READ: Self = Self::of(&[Stage::HOST], &[AccessFlags::HOST_READ]);
 
     pub(crate) const fn of(mut stages: &[Stage], mut accesses: &[AccessFlags]) -> Self {
@@ -163,21 +165,28 @@ impl<'a> Commands<'a> {
         }
     }
 
-    /// Sets every bit of some elements of type `T`.
-    pub(crate) fn set_bits<T>(self, buffer: &Buffer, elements: &std::ops::Range<u32>) {
+    /// Sets every word of some elements of type `T`.
+    pub(crate) fn fill<T>(self, buffer: &Buffer, elements: &std::ops::Range<u32>, word: u32) {
         let (offset, size) = (
             u64::from(elements.start) * size_of::<T>() as u64,
             (elements.len() * size_of::<T>()) as u64,
         );
         // SAFETY: see the type.
         unsafe {
-            self.context.device.cmd_fill_buffer(
-                self.buffer,
-                buffer.handle(),
-                offset,
-                size,
-                u32::MAX,
-            )
+            self.context.device.cmd_fill_buffer(self.buffer, buffer.handle(), offset, size, word)
+        }
+    }
+
+    pub(super) fn reset_queries(self, pool: vk::QueryPool, first: u32, count: u32) {
+        // SAFETY: see the type.
+        unsafe { self.context.device.cmd_reset_query_pool(self.buffer, pool, first, count) }
+    }
+
+    /// Once all earlier commands have finished.
+    pub(super) fn write_timestamp(self, pool: vk::QueryPool, query: u32) {
+        // SAFETY: see the type.
+        unsafe {
+            self.context.device.cmd_write_timestamp(self.buffer, Stage::BOTTOM_OF_PIPE, pool, query)
         }
     }
 
@@ -237,6 +246,13 @@ impl<'a> Commands<'a> {
     /// At least `count` threads, numbered by `thread_index` in GLSL.
     pub(crate) fn dispatch_threads(self, count: u32) {
         self.dispatch_workgroups(count.div_ceil(WORKGROUP_SIZE));
+    }
+
+    pub(crate) fn dispatch_indirect(self, command: &Buffer, offset: usize) {
+        // SAFETY: see the type.
+        unsafe {
+            self.context.device.cmd_dispatch_indirect(self.buffer, command.handle(), offset as u64)
+        }
     }
 
     pub(crate) fn bind_indices(self, indices: &Buffer) {

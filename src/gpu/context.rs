@@ -24,7 +24,7 @@ pub struct Stats {
 }
 
 /// Every device function that Motes calls. ash stands a panic in for one that a loader lacks.
-const DEVICE_FUNCTIONS: [&CStr; 41] = [
+const DEVICE_FUNCTIONS: [&CStr; 47] = [
     c"vkAllocateDescriptorSets",
     c"vkAllocateMemory",
     c"vkBindBufferMemory",
@@ -35,11 +35,14 @@ const DEVICE_FUNCTIONS: [&CStr; 41] = [
     c"vkCmdCopyBuffer",
     c"vkCmdCopyBufferToImage",
     c"vkCmdDispatch",
+    c"vkCmdDispatchIndirect",
     c"vkCmdDrawIndexedIndirect",
     c"vkCmdFillBuffer",
     c"vkCmdPipelineBarrier",
     c"vkCmdPushConstants",
+    c"vkCmdResetQueryPool",
     c"vkCmdUpdateBuffer",
+    c"vkCmdWriteTimestamp",
     c"vkCreateBuffer",
     c"vkCreateComputePipelines",
     c"vkCreateDescriptorPool",
@@ -48,6 +51,7 @@ const DEVICE_FUNCTIONS: [&CStr; 41] = [
     c"vkCreateImage",
     c"vkCreateImageView",
     c"vkCreatePipelineLayout",
+    c"vkCreateQueryPool",
     c"vkCreateSampler",
     c"vkCreateShaderModule",
     c"vkDestroyBuffer",
@@ -57,11 +61,13 @@ const DEVICE_FUNCTIONS: [&CStr; 41] = [
     c"vkDestroyImageView",
     c"vkDestroyPipeline",
     c"vkDestroyPipelineLayout",
+    c"vkDestroyQueryPool",
     c"vkDestroySampler",
     c"vkDestroyShaderModule",
     c"vkFreeMemory",
     c"vkGetBufferMemoryRequirements",
     c"vkGetImageMemoryRequirements",
+    c"vkGetQueryPoolResults",
     c"vkMapMemory",
     c"vkResetDescriptorPool",
     c"vkUnmapMemory",
@@ -89,6 +95,8 @@ pub(crate) struct Context {
     pub(super) debug_utils: Option<ash::ext::debug_utils::Device>,
     /// The most bytes that one allocation and one storage binding both hold.
     pub(super) largest_buffer: u64,
+    /// Whether the device is a program on the CPU.
+    pub(crate) is_software: bool,
     /// Whether commands may be for a queue that cannot draw.
     pub(super) async_compute: bool,
     /// Two families that share every resource, or none.
@@ -160,6 +168,7 @@ impl Context {
             enabled: desc.enabled,
             pipeline_cache: desc.pipeline_cache,
             largest_buffer: largest_binding.min(memory.max_memory_allocation_size),
+            is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
             async_compute: desc.async_compute.is_some(),
             queue_families: families
                 .map_or(Vec::new(), |queues| vec![queues.compute_family, queues.graphics_family]),
@@ -172,6 +181,11 @@ impl Context {
 
     pub(crate) fn stats(&self) -> MutexGuard<'_, Stats> {
         lock(&self.stats)
+    }
+
+    /// Whether one storage buffer holds `count` of `T`.
+    pub(crate) fn can_bind<T>(&self, count: u64) -> bool {
+        count.saturating_mul(size_of::<T>() as u64) <= self.largest_buffer
     }
 
     /// Whether optimally tiled images of `format` have `features`.

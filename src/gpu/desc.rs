@@ -40,6 +40,8 @@ pub struct Enabled {
     pub independent_blend: bool,
     /// The `multiview` feature, for targets with a view mask.
     pub multiview: bool,
+    /// The `shaderInt64` and `shaderBufferInt64Atomics` features, with which tiny sprites draw faster.
+    pub int64_atomics: bool,
 }
 
 /// The queue families of a host that records `simulate` and `prepare` for one and `draw` for another.

@@ -11,10 +11,10 @@ use super::{Buffer, Commands, Context, CreateInfo, MemoryUse, Owned, PassLayout,
 use crate::error::{Result, failed, require};
 
 /// More than any engine has, so a host that gets here has forgotten to report finished frames.
-const MOST_IN_FLIGHT: usize = 16;
+pub(super) const MOST_IN_FLIGHT: usize = 16;
 const SETS_PER_POOL: usize = 8;
 /// Of each type, in the largest set.
-const DESCRIPTORS_PER_SET: usize = 16;
+const DESCRIPTORS_PER_SET: usize = 20;
 
 #[derive(Default)]
 struct Frame {

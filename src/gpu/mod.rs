@@ -9,6 +9,7 @@ mod frames;
 mod image;
 mod owned;
 mod pass;
+mod timer;
 
 pub use allocator::{Allocation, AllocationRequest, Allocator, MemoryUse};
 pub use context::Stats;
@@ -21,3 +22,4 @@ pub(crate) use frames::Frames;
 pub(crate) use image::Image;
 pub(crate) use owned::{CreateInfo, Owned};
 pub(crate) use pass::{Binding, PassLayout, Resource, Shader, Specialization};
+pub(crate) use timer::{Lap, Timer};

@@ -89,6 +89,7 @@ device_object!(
     PipelineLayoutCreateInfo,
     create_pipeline_layout
 );
+device_object!(QueryPool, destroy_query_pool, QueryPoolCreateInfo, create_query_pool);
 device_object!(Sampler, destroy_sampler, SamplerCreateInfo, create_sampler);
 device_object!(ShaderModule, destroy_shader_module, ShaderModuleCreateInfo, create_shader_module);
 

@@ -120,6 +120,10 @@ impl PassLayout {
         Ok(Self { context: context.clone(), layout, set_layout, bindings, stages })
     }
 
+    pub(crate) fn context(&self) -> &Arc<Context> {
+        &self.context
+    }
+
     pub(crate) fn handle(&self) -> vk::PipelineLayout {
         self.layout.handle()
     }

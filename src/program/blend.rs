@@ -18,6 +18,17 @@ pub(crate) struct BlendState {
     pub(crate) writes_alpha: bool,
 }
 
+impl BlendState {
+    /// That of most sprites, and the one that the compute rasteriser draws.
+    pub(crate) const MAIN: Self = Self {
+        ignores_depth: false,
+        premultiplied: true,
+        source: BlendFactor::One,
+        destination: BlendFactor::OneMinusSourceAlpha,
+        writes_alpha: false,
+    };
+}
+
 pub(super) struct Equation {
     pub(super) state: BlendState,
     pub(super) shading: u32,

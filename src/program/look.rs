@@ -5,6 +5,7 @@ use glam::{BVec2, UVec2, Vec2, Vec4};
 use super::Sheet;
 use super::blend::{BlendState, Equation, shows_clear_texels};
 use super::sheet::is_generated;
+use super::trim::Octagon;
 use crate::effect::{
     Address, Billboard, Blend, ColourSpace, Effect, Emitter, Filter, Flipbook, Image, Look, Origin,
     Rotate,
@@ -16,6 +17,10 @@ pub(crate) struct Appearance {
     pub(crate) state: BlendState,
     /// Whether its sprites must be drawn back to front.
     pub(crate) ordered: bool,
+    /// Whether it only adds light.
+    pub(crate) additive: bool,
+    /// Whether an octagon round what shows is much smaller than its quad.
+    pub(crate) trims: bool,
     /// What the graphics pass must have on to draw it.
     pub(crate) needs: Switches,
     pub(crate) sheet: Sheet,
@@ -50,7 +55,12 @@ impl Appearance {
             ..Default::default()
         };
         set_texturing(&mut record, look, &sheet.image, flipbook);
+        let outline = Octagon::of(&record, &sheet.image);
+        Octagon { low: record.trim_low, high: record.trim_high } =
+            outline.unwrap_or(Octagon::WHOLE_QUAD);
         Self {
+            additive: equation.shading == layout::SHADE_WEIGHTED && !equation.ordered,
+            trims: outline.is_some(),
             state: equation.state,
             ordered: equation.ordered,
             needs: needs(emitter, space, &record),
@@ -71,6 +81,7 @@ fn needs(emitter: &Emitter, space: ColourSpace, record: &layout::Look) -> Switch
             .when(record.address != layout::ADDRESS_CLAMP || look.filter == Filter::Nearest)
         | layout::ANY_MIPMAPS.when(record.max_mip > 0.0)
         | layout::ANY_FADE.when(record.soft > 0.0 || look.near_fade.is_some())
+        | layout::ANY_COVERING.when(record.cover_weight != Vec2::ZERO)
         | layout::ANY_ALPHA_TEST.when(look.alpha_test.is_some())
         | layout::ANY_SPECIAL_SHADING.when(record.shading != layout::SHADE_WEIGHTED)
         | layout::ANY_SHAPE_KEPT.when(record.flags & layout::LOOK_KEEPS_SHAPE != 0)

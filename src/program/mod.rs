@@ -10,6 +10,7 @@ pub(crate) mod schedule;
 mod shape;
 mod sheet;
 mod tables;
+mod trim;
 
 pub(crate) use blend::BlendState;
 pub(crate) use body::Body;
@@ -22,6 +23,9 @@ pub(crate) use tables::{Catalogue, Tables};
 use crate::effect::{Effect, Layers, Space};
 use crate::error::{Error, Result};
 use crate::layout::{self, Switches};
+
+/// Enough to repay pipelines of an emitter's own, which draw it without keeping its sprites.
+const MANY_PARTICLES: f64 = 200_000.0;
 
 /// A valid effect, ready to play. It needs no device.
 #[derive(Debug)]
@@ -67,6 +71,11 @@ impl Program {
             })
             .collect();
         lineage::trace(effect, &mut emitters, &mut tables)?;
+        for emitter in
+            emitters.iter_mut().filter(|emitter| emitter.suits_direct_drawing(effect.quota))
+        {
+            emitter.variant |= layout::DIRECT | emitter.appearance.needs;
+        }
         let peak = emitters
             .iter()
             .filter(|emitter| emitter.is_root())
@@ -93,6 +102,15 @@ impl EmitterProgram {
     /// Whether its sprites have a heading, a rotation or a frame.
     pub(crate) fn has_detail(&self) -> bool {
         self.variant.any_of(layout::HEADING | layout::ROTATION | layout::FLIPBOOK)
+    }
+
+    fn suits_direct_drawing(&self, effect_quota: Option<u32>) -> bool {
+        let most_alive = self.most_alive().min(effect_quota.map_or(f64::INFINITY, f64::from));
+        self.appearance.additive
+            && self.appearance.state == BlendState::MAIN
+            && most_alive.is_finite()
+            && most_alive >= MANY_PARTICLES
+            && self.is_root()
     }
 
     fn most_alive(&self) -> f64 {

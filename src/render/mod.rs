@@ -1,15 +1,21 @@
 //! The passes that simulate and draw, and [`Motes`], through which a host records them.
 
 mod atlas;
+mod bindings;
 mod camera;
 mod census;
+mod chooser;
+mod drawing;
 mod looks;
 mod mipmaps;
 mod motes;
 mod pipeline;
+mod pipelines;
 mod quads;
+mod raster;
 mod shaders;
 mod simulation;
+mod slot;
 mod sort;
 mod sprites;
 mod target;
@@ -19,5 +25,5 @@ mod view;
 pub use camera::{Camera, ViewAxes};
 pub use census::{Census, CensusId, Particle};
 pub use motes::Motes;
-pub use target::{DepthSampling, Pass, TargetDesc, TargetId};
+pub use target::{DepthSampling, Occlusion, Pass, Raster, TargetDesc, TargetId};
 pub use view::{PreparedView, SceneDepth, View};

@@ -3,19 +3,17 @@
 use std::sync::Arc;
 
 use ash::vk;
-use glam::{DVec3, Vec2};
+use glam::DVec3;
 
 use super::census::Censuses;
+use super::drawing::{Drawing, Source};
 use super::looks::Looks;
-use super::quads::Quads;
 use super::simulation::Simulation;
-use super::sort::Sorter;
 use super::sprites::Sprites;
-use super::view::ViewBuffers;
 use super::{Census, CensusId, PreparedView, TargetDesc, TargetId, View};
 use crate::effect::Effect;
 use crate::error::{Error, Result, require};
-use crate::gpu::{Access, Buffer, Commands, Context, DeviceDesc, Frames, Stats};
+use crate::gpu::{Access, Commands, Context, DeviceDesc, Frames, Stats};
 use crate::program::Program;
 use crate::world::{EffectId, Instance, InstanceId, Placement, Scene, Simulator, World};
 
@@ -34,11 +32,7 @@ pub struct Motes {
     tables_stale: bool,
     simulation: Simulation,
     censuses: Censuses,
-    sorter: Sorter,
-    quads: Quads,
-    views: Vec<ViewBuffers>,
-    /// How many of `views` the present frame has prepared.
-    view_count: usize,
+    drawing: Drawing,
     /// The latest frame, if it was simulated without an error.
     simulated: Option<u64>,
 }
@@ -61,10 +55,7 @@ impl Motes {
             tables_stale: false,
             simulation: Simulation::new(&context)?,
             censuses: Censuses::new(),
-            sorter: Sorter::new(&context)?,
-            quads: Quads::new(&context)?,
-            views: Vec::new(),
-            view_count: 0,
+            drawing: Drawing::new(&context)?,
             simulated: None,
             context,
         })
@@ -77,18 +68,18 @@ impl Motes {
     /// `desc` describes a pass that is valid on the device. If it names a render pass, that lives
     /// until the target is removed.
     pub unsafe fn add_target(&mut self, desc: TargetDesc) -> Result<TargetId> {
-        self.quads.add_target(&mut self.frames, desc, self.world.programs())
+        self.drawing.add_target(&mut self.frames, desc, self.world.programs())
     }
 
     /// Removes a target. Frames in flight may still be using it, and no particle is lost.
     pub fn remove_target(&mut self, target: TargetId) -> Result<()> {
-        self.quads.remove_target(&mut self.frames, target)
+        self.drawing.remove_target(&mut self.frames, target)
     }
 
     /// Loads an effect, and builds every pipeline that it will need on the present targets.
     pub fn add_effect(&mut self, effect: &Effect) -> Result<EffectId> {
         let program = Program::bake(effect)?;
-        self.quads.add_program(&mut self.frames, &program)?;
+        self.drawing.add_program(&mut self.frames, &program)?;
         self.tables_stale = true;
         for emitter in &program.emitters {
             self.simulation.build(emitter.variant)?;
@@ -153,7 +144,6 @@ impl Motes {
     /// was recorded. Work on another queue is ordered by semaphores.
     pub unsafe fn simulate(&mut self, commands: vk::CommandBuffer, frame: u64) -> Result<()> {
         self.frames.begin(frame)?;
-        self.view_count = 0;
         self.world.make_plan();
         // SAFETY: the caller's promise.
         let commands = unsafe { Commands::new(&self.context, commands) };
@@ -163,7 +153,7 @@ impl Motes {
                 Access::COPY | Access::COMPUTE | Access::DRAW,
                 Access::COPY | Access::COMPUTE,
             );
-            self.quads.upload(commands);
+            self.drawing.begin_frame(commands, &mut self.frames)?;
             if self.tables_stale {
                 self.looks.upload(commands, &mut self.frames, &self.world)?;
                 self.simulation.upload_catalogue(
@@ -192,32 +182,17 @@ impl Motes {
         view: &View,
     ) -> Result<PreparedView> {
         let frame = self.open_frame()?;
-        let cameras = view.camera_records(self.quads.target_desc(view.target)?)?;
-        let index = self.view_count;
-        if index == self.views.len() {
-            self.views.push(ViewBuffers::new(&self.context)?);
-        }
-        self.view_count += 1;
-        let (buffers, frames, plan) = (&mut self.views[index], &mut self.frames, self.world.plan());
         // SAFETY: the caller's promise.
         let commands = unsafe { Commands::new(&self.context, commands) };
-        let set = commands.labelled(c"motes prepare", || {
-            buffers.fill(commands, frames, plan, &cameras)?;
-            let Sprites { groups, sprites, details } = &self.sprites;
-            let shared =
-                [&buffers.cameras, &self.looks.buffer, groups, sprites, details, &buffers.order]
-                    .map(Buffer::resource);
-            self.sorter.record(
-                commands,
-                frames,
-                plan,
-                (&shared, buffers),
-                view.cameras.len() as u32,
-            )?;
-            self.quads.make_set(frames, &shared, self.looks.atlas.resources(), view.depth)
-        })?;
-        let depth_scale = view.depth.map_or(Vec2::ONE, |depth| depth.scale);
-        Ok(PreparedView { frame, index, target: view.target, set, depth_scale })
+        let source = Source {
+            plan: self.world.plan(),
+            looks: &self.looks,
+            simulation: &self.simulation,
+            sprites: &mut self.sprites,
+        };
+        commands.labelled(c"motes prepare", || {
+            self.drawing.prepare(commands, &mut self.frames, frame, source, view)
+        })
     }
 
     /// Records the drawing of a prepared view. It replaces the bound graphics pipeline, descriptor
@@ -229,18 +204,37 @@ impl Motes {
     /// describes, with a viewport and scissor set, and is submitted after the view's `prepare` and
     /// before the next `simulate`.
     pub unsafe fn draw(&self, commands: vk::CommandBuffer, view: &PreparedView) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.draw_ranges(commands, view, None) }
+    }
+
+    /// Records the drawing of one of a view's ranges of depth. Range 0 is beyond the first of its
+    /// [`splits`](View::splits), and the last is nearer than them all.
+    ///
+    /// # Safety
+    ///
+    /// As for [`draw`](Self::draw).
+    pub unsafe fn draw_range(
+        &self,
+        commands: vk::CommandBuffer,
+        view: &PreparedView,
+        range: usize,
+    ) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.draw_ranges(commands, view, Some(range)) }
+    }
+
+    unsafe fn draw_ranges(
+        &self,
+        commands: vk::CommandBuffer,
+        view: &PreparedView,
+        only: Option<usize>,
+    ) -> Result<()> {
         require(view.frame == self.open_frame()?, "a view must be prepared again in each frame")?;
         // SAFETY: the caller's promise.
         let commands = unsafe { Commands::new(&self.context, commands) };
-        commands.labelled(c"motes draw", || {
-            self.quads.record(
-                commands,
-                self.world.plan(),
-                view,
-                &self.views[view.index],
-                self.looks.atlas.texel_size(),
-            )
-        })
+        commands
+            .labelled(c"motes draw", || self.drawing.draw(commands, self.world.plan(), view, only))
     }
 
     /// Says that the device has finished `frame` and all before it, so what they held can be reused.

@@ -1,29 +1,45 @@
-//! The graphics pipeline for one blend state on one target.
-
-use std::sync::Arc;
+//! Builds a graphics pipeline for a target.
 
 use ash::vk;
 
 use super::{DepthSampling, Pass, TargetDesc, shaders};
 use crate::effect::BlendFactor;
 use crate::error::Result;
-use crate::gpu::{Context, Owned, PassLayout, Shader, Specialization};
+use crate::gpu::{Owned, PassLayout, Shader, Specialization};
 use crate::layout::Switches;
 use crate::program::BlendState;
+
+/// What a graphics pipeline draws.
+#[derive(Clone, Copy)]
+pub(super) enum Stages {
+    /// Billboards with a blend state, and with the looks that the switches cover.
+    Quads(BlendState, Switches),
+    /// The compute rasteriser's picture.
+    Merge,
+    /// That picture's caps.
+    Cap,
+}
 
 /// # Safety
 ///
 /// The target's render pass, if it has one, is live and is as the target describes.
 pub(super) unsafe fn build(
-    context: &Arc<Context>,
     layout: &PassLayout,
     target: &TargetDesc,
-    state: BlendState,
-    needs: Switches,
+    what: Stages,
 ) -> Result<Owned<vk::Pipeline>> {
-    let specialization = Specialization::new(needs | target.switches());
+    let (state, needs, [vertex, fragment]) = match what {
+        Stages::Quads(state, needs) => (state, needs, shaders_for(target)),
+        // The compute rasteriser has tested depth already.
+        Stages::Merge | Stages::Cap => {
+            let mut state = BlendState::MAIN;
+            state.ignores_depth = true;
+            (state, Switches::default(), [shaders::MERGE_VERTEX, shaders::MERGE_FRAGMENT])
+        }
+    };
+    let (context, specialization) =
+        (layout.context(), Specialization::new(needs | target.switches(layout.context().enabled)));
     let constants = specialization.info();
-    let [vertex, fragment] = shaders_for(target);
     let (vertex, fragment) = (vertex.module(context)?, fragment.module(context)?);
     let stage =
         vk::PipelineShaderStageCreateInfo::default().name(c"main").specialization_info(&constants);
@@ -57,6 +73,9 @@ pub(super) unsafe fn build(
     let mut attachments =
         vec![vk::PipelineColorBlendAttachmentState::default(); target.colour_formats.len()];
     attachments[0] = blending(state);
+    if let Stages::Cap = what {
+        attachments[0].color_blend_op = vk::BlendOp::MIN;
+    }
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
 
     let info = vk::GraphicsPipelineCreateInfo::default()

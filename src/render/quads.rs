@@ -1,174 +1,144 @@
-//! The graphics pass, which draws each visible sprite as a billboard.
+//! The graphics pass, which draws billboards and merges what the compute rasteriser has drawn.
 
-use std::collections::BTreeMap;
 use std::mem::offset_of;
+use std::ops::Range;
 use std::sync::Arc;
 
 use ash::vk;
-use slotmap::SlotMap;
 
-use super::sort::view_bindings;
-use super::view::ViewBuffers;
-use super::{PreparedView, SceneDepth, TargetDesc, TargetId, pipeline};
-use crate::error::{Error, Result};
+use super::SceneDepth;
+use super::bindings::{self, ViewBuffers, ViewResources};
+use super::pipelines::Target;
+use crate::error::Result;
 use crate::gpu::{
-    Binding, Buffer, Commands, Context, CreateInfo, Frames, MemoryUse, Owned, PassLayout, Resource,
+    Buffer, Commands, Context, CreateInfo, Frames, MemoryUse, Owned, PassLayout, Resource,
 };
-use crate::layout::{Draw, QUADS_PER_INSTANCE, QuadPass, Switches};
-use crate::program::{BlendState, Program};
+use crate::layout::{
+    Draw, FIRST_OCTAGON_VERTEX, FIRST_TRIANGLE_VERTEX, QuadPass, SPRITES_PER_INSTANCE, TileCounts,
+    VERTICES_PER_SPRITE,
+};
+use crate::program::BlendState;
 use crate::world::Plan;
 
-/// Two triangles over the corners that `quad_corner` numbers.
-const QUAD_INDICES: [u16; 6] = [0, 2, 1, 1, 2, 3];
+/// The first vertex and the triangles of each shape, in the order that `glsl/draws.comp` expects.
+const FORMS: [(u32, &[u32]); 3] = [
+    (0, &[0, 2, 1, 1, 2, 3]),
+    (FIRST_TRIANGLE_VERTEX, &[0, 2, 1]),
+    (FIRST_OCTAGON_VERTEX, &[0, 2, 1, 2, 4, 3, 4, 6, 5, 6, 0, 7, 0, 4, 2, 0, 6, 4]),
+];
 
-struct Pipeline {
-    pipeline: Owned<vk::Pipeline>,
-    /// The looks that it can draw.
-    covers: Switches,
-}
-
-struct Target {
-    desc: TargetDesc,
-    pipelines: BTreeMap<BlendState, Pipeline>,
+/// How one prepared view is drawn.
+pub(super) struct Prepared {
+    pub(super) set: vk::DescriptorSet,
+    pub(super) range_count: usize,
+    /// Whether the main batch is in the compute rasteriser's picture.
+    pub(super) merges: bool,
 }
 
 pub(super) struct Quads {
-    targets: SlotMap<TargetId, Target>,
-    layout: PassLayout,
-    /// Indexed quads share vertices, and instancing whole rows of them keeps the GPU's batches full.
+    pub(super) layout: PassLayout,
+    /// Indexed shapes share vertices, and instancing whole rows of them keeps the GPU's batches full.
     indices: Buffer,
     indices_written: bool,
     /// Depth formats need not support filtering.
     depth_sampler: Owned<vk::Sampler>,
 }
 
-impl Target {
-    /// Builds the pipelines that `programs` need and it lacks.
-    fn cover<'a>(
-        &mut self,
-        layout: &PassLayout,
-        frames: &mut Frames,
-        programs: impl Iterator<Item = &'a Program>,
-    ) -> Result<()> {
-        let mut wanted = BTreeMap::<_, Switches>::new();
-        for emitter in programs.flat_map(|program| &program.emitters) {
-            *wanted.entry(emitter.appearance.state).or_default() |= emitter.appearance.needs;
-        }
-        for (state, needs) in wanted {
-            let covered = self.pipelines.get(&state).map(|pipeline| pipeline.covers);
-            let covers = needs | covered.unwrap_or_default();
-            if covered != Some(covers) {
-                // SAFETY: whoever added the target vouched for its pass until it is removed.
-                let pipeline = unsafe {
-                    pipeline::build(frames.context(), layout, &self.desc, state, covers)
-                }?;
-                frames.retire(self.pipelines.insert(state, Pipeline { pipeline, covers }));
-            }
-        }
-        Ok(())
-    }
-}
-
 impl Quads {
     pub(super) fn new(context: &Arc<Context>) -> Result<Self> {
-        let bindings = view_bindings().chain((8..11).map(Binding::Sampled)).collect();
+        let bindings = [&bindings::SPRITES[..], &bindings::PAINTING].concat();
         let stages = vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT;
-        let size = size_of_val(&QUAD_INDICES) as u64 * u64::from(QUADS_PER_INSTANCE);
+        let count = FORMS.iter().map(|(_, corners)| corners.len()).sum::<usize>()
+            * SPRITES_PER_INSTANCE as usize;
         let usage = vk::BufferUsageFlags::INDEX_BUFFER | vk::BufferUsageFlags::TRANSFER_DST;
         Ok(Self {
-            targets: SlotMap::default(),
             layout: PassLayout::new::<QuadPass>(context, "quads", stages, bindings)?,
-            indices: Buffer::new(context, "quad indices", size, usage, MemoryUse::Device)?,
+            indices: Buffer::new(
+                context,
+                "sprite indices",
+                (count * size_of::<u16>()) as u64,
+                usage,
+                MemoryUse::Device,
+            )?,
             indices_written: false,
             depth_sampler: vk::SamplerCreateInfo::default().create(context, "scene depth")?,
         })
     }
 
-    pub(super) fn add_target<'a>(
-        &mut self,
-        frames: &mut Frames,
-        desc: TargetDesc,
-        programs: impl Iterator<Item = &'a Program>,
-    ) -> Result<TargetId> {
-        desc.check(frames.context())?;
-        let mut target = Target { desc, pipelines: BTreeMap::new() };
-        target.cover(&self.layout, frames, programs)?;
-        Ok(self.targets.insert(target))
-    }
-
-    pub(super) fn remove_target(&mut self, frames: &mut Frames, target: TargetId) -> Result<()> {
-        frames.retire(self.targets.remove(target).ok_or(Error::Stale("target"))?);
+    pub(super) fn upload(&mut self, commands: Commands, frames: &mut Frames) -> Result<()> {
+        if !self.indices_written {
+            let indices = FORMS.iter().flat_map(|&(first, corners)| {
+                let firsts = (0..SPRITES_PER_INSTANCE)
+                    .map(move |sprite| sprite * VERTICES_PER_SPRITE + first);
+                firsts.flat_map(|first| corners.iter().map(move |corner| (first + corner) as u16))
+            });
+            frames.upload(commands, &indices.collect::<Vec<_>>(), &self.indices, 0)?;
+            self.indices_written = true;
+        }
         Ok(())
     }
 
-    fn target(&self, target: TargetId) -> Result<&Target> {
-        self.targets.get(target).ok_or(Error::Stale("target"))
+    pub(super) fn depth_resource(&self, depth: SceneDepth) -> Resource {
+        Resource::Image(vk::DescriptorImageInfo {
+            sampler: self.depth_sampler.handle(),
+            image_view: depth.view,
+            image_layout: depth.layout,
+        })
     }
 
-    pub(super) fn target_desc(&self, target: TargetId) -> Result<&TargetDesc> {
-        Ok(&self.target(target)?.desc)
-    }
-
-    pub(super) fn add_program(&mut self, frames: &mut Frames, program: &Program) -> Result<()> {
-        self.targets
-            .values_mut()
-            .try_for_each(|target| target.cover(&self.layout, frames, [program].into_iter()))
-    }
-
-    pub(super) fn upload(&mut self, commands: Commands) {
-        if !std::mem::replace(&mut self.indices_written, true) {
-            let quads = (0..QUADS_PER_INSTANCE as u16)
-                .map(|quad| QUAD_INDICES.map(|corner| 4 * quad + corner));
-            commands.update(&self.indices, &quads.collect::<Vec<_>>());
-        }
-    }
-
-    /// `shared` fills [`view_bindings`].
     pub(super) fn make_set(
         &self,
         frames: &mut Frames,
-        shared: &[Resource],
-        atlas: [Resource; 2],
-        depth: Option<SceneDepth>,
+        resources: &ViewResources,
     ) -> Result<vk::DescriptorSet> {
-        // With no depth no shader reads the binding, but lavapipe crashes on one left unwritten.
-        let depth = depth.map_or(atlas[0], |depth| {
-            let sampler = self.depth_sampler.handle();
-            Resource::Image(vk::DescriptorImageInfo {
-                sampler,
-                image_view: depth.view,
-                image_layout: depth.layout,
-            })
-        });
-        frames.make_set(&self.layout, &[shared, &atlas, &[depth]].concat())
+        frames.make_set(&self.layout, &[&resources.sprites[..], &resources.painting].concat())
     }
 
     pub(super) fn record(
         &self,
         commands: Commands,
         plan: &Plan,
-        view: &PreparedView,
-        buffers: &ViewBuffers,
-        atlas_texel: f32,
-    ) -> Result<()> {
-        let target = self.target(view.target)?;
+        target: &Target,
+        (view, buffers): (&Prepared, &ViewBuffers),
+        ranges: Range<usize>,
+    ) {
         commands.bind_set(&self.layout, view.set);
         commands.bind_indices(&self.indices);
-        for (index, batch) in plan.busy_batches() {
-            // A target added in this frame has none for an effect that was removed just before.
-            let Some(Pipeline { pipeline, .. }) = target.pipelines.get(&batch.state) else {
-                continue;
-            };
-            let pass = QuadPass {
-                depth_scale: view.depth_scale,
-                first_sprite: batch.first_sprite as u32,
-                atlas_texel,
-            };
-            commands.bind_pipeline(&self.layout, pipeline.handle(), &pass);
-            for command in [offset_of!(Draw, whole), offset_of!(Draw, rest)] {
-                commands.draw_indirect(&buffers.draws, index * size_of::<Draw>() + command);
+        for range in ranges {
+            for (index, batch) in plan.busy_batches() {
+                if view.merges && batch.state == BlendState::MAIN {
+                    self.merge(commands, target, buffers, batch.ordered);
+                    continue;
+                }
+                // A target added in this frame has none for an effect that was removed just before.
+                let Some(pipeline) = target.quads(batch.state) else { continue };
+                commands.bind_pipeline(
+                    &self.layout,
+                    pipeline,
+                    &QuadPass { first_sprite: batch.first_sprite as u32, caps: 0 },
+                );
+                for command in [offset_of!(Draw, whole), offset_of!(Draw, rest)] {
+                    commands.draw_indirect(
+                        &buffers.draws,
+                        (index * view.range_count + range) * size_of::<Draw>() + command,
+                    );
+                }
             }
         }
-        Ok(())
+    }
+
+    /// Only a sprite that covers others can leave a cap.
+    fn merge(&self, commands: Commands, target: &Target, buffers: &ViewBuffers, covers: bool) {
+        let Some(raster) = &target.raster else { return };
+        for (pipeline, caps) in
+            [&raster.merge].into_iter().chain(raster.cap.as_ref().filter(|_| covers)).zip(0..)
+        {
+            commands.bind_pipeline(
+                &self.layout,
+                pipeline.handle(),
+                &QuadPass { first_sprite: 0, caps },
+            );
+            commands.draw_indirect(&buffers.tiles, offset_of!(TileCounts, merge));
+        }
     }
 }

@@ -20,6 +20,22 @@ shaders! {
     SORT_COUNT = "sort_count.comp";
     SORT_SCAN = "sort_scan.comp";
     SORT_SCATTER = "sort_scatter.comp";
+    DRAWS = "draws.comp";
+    RASTER_COVER = "raster_cover.comp";
+    RASTER_BIN = "raster_bin.comp";
+    RASTER_LIST = "raster_list.comp";
+    DIRECT = "raster_direct.comp";
+    DIRECT_DEPTH = "raster_direct.comp.depth";
+    SPLAT = "raster_splat.comp";
+    SPLAT_DEPTH = "raster_splat.comp.depth";
+    DIRECT_WIDE = "raster_direct.comp.wide";
+    DIRECT_DEPTH_WIDE = "raster_direct.comp.depth.wide";
+    SPLAT_WIDE = "raster_splat.comp.wide";
+    SPLAT_DEPTH_WIDE = "raster_splat.comp.depth.wide";
+    TILES = "raster_tiles.comp";
+    TILES_DEPTH = "raster_tiles.comp.depth";
+    MERGE_VERTEX = "merge.vert";
+    MERGE_FRAGMENT = "merge.frag";
     VERTEX = "quad.vert";
     VERTEX_MULTIVIEW = "quad.vert.multiview";
     FRAGMENT = "quad.frag";
@@ -28,6 +44,14 @@ shaders! {
     FRAGMENT_DEPTH_LAYERED = "quad.frag.depth.layered";
     FRAGMENT_DEPTH_MULTISAMPLED_LAYERED = "quad.frag.depth.multisampled.layered";
 }
+
+/// Without and with 64-bit atomics, and within each, without and with the scene's depth.
+pub(super) type Modules = [[Shader; 2]; 2];
+
+pub(super) const RASTER_DIRECT: Modules =
+    [[DIRECT, DIRECT_DEPTH], [DIRECT_WIDE, DIRECT_DEPTH_WIDE]];
+pub(super) const RASTER_SPLAT: Modules = [[SPLAT, SPLAT_DEPTH], [SPLAT_WIDE, SPLAT_DEPTH_WIDE]];
+pub(super) const RASTER_TILES: Modules = [[TILES, TILES_DEPTH]; 2];
 
 #[cfg(test)]
 mod tests {

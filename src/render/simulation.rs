@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::gpu::{Access, Binding, Commands, Context, Frames, GrowingBuffer, PassLayout, Resource};
 use crate::layout::{Birth, Dispatch, Job, Switches};
 use crate::program::Catalogue;
-use crate::world::{Simulator, World};
+use crate::world::{Plan, Simulator, World};
 
 /// A stepped particle's position and velocity.
 type State = [Vec2; 3];
@@ -35,6 +35,8 @@ pub(super) struct Simulation {
 }
 
 impl Simulation {
+    pub(super) const INPUT_COUNT: u32 = 11;
+
     pub(super) fn new(context: &Arc<Context>) -> Result<Self> {
         let buffer = |name| GrowingBuffer::new(context, name, vk::BufferUsageFlags::empty());
         let bindings = (0..13).map(Binding::Storage).collect();
@@ -64,13 +66,8 @@ impl Simulation {
         self.variants.build(&self.layout, variant)
     }
 
-    /// The inputs, and then a pass's own two outputs.
-    pub(super) fn make_set(
-        &self,
-        frames: &mut Frames,
-        outputs: [Resource; 2],
-    ) -> Result<vk::DescriptorSet> {
-        let inputs = [
+    pub(super) fn inputs(&self) -> [Resource; Self::INPUT_COUNT as usize] {
+        [
             &self.emitters,
             &self.keys,
             &self.jobs,
@@ -82,11 +79,33 @@ impl Simulation {
             &self.passages,
             &self.broods,
             &self.brood_times,
-        ];
-        frames.make_set(
-            &self.layout,
-            &[&inputs.map(|buffer| buffer.resource())[..], &outputs].concat(),
-        )
+        ]
+        .map(|buffer| buffer.resource())
+    }
+
+    /// The inputs, and then a pass's own two outputs.
+    pub(super) fn make_set(
+        &self,
+        frames: &mut Frames,
+        outputs: [Resource; 2],
+    ) -> Result<vk::DescriptorSet> {
+        frames.make_set(&self.layout, &[&self.inputs()[..], &outputs].concat())
+    }
+
+    /// Records the writing of the sprites that `record` left out.
+    pub(super) fn leave_direct_sprites(
+        &self,
+        commands: Commands,
+        frames: &mut Frames,
+        plan: &Plan,
+        output: &Sprites,
+    ) -> Result<()> {
+        let set = self.make_set(frames, [output.sprites.resource(), output.details.resource()])?;
+        commands.bind_set(&self.layout, set);
+        self.variants.leave_direct_sprites(commands, &self.layout, plan);
+        // Read after write: culling and drawing read the sprites.
+        commands.barrier(Access::COMPUTE, Access::COMPUTE | Access::DRAW);
+        Ok(())
     }
 
     /// The tables are small, so any change of effects rewrites them whole.
@@ -116,7 +135,7 @@ impl Simulation {
             // Write after write: wipes go over what was copied.
             commands.barrier(Access::COPY, Access::COPY);
         }
-        slots.wipes.iter().for_each(|wipe| commands.set_bits::<Birth>(&self.births, wipe));
+        slots.wipes.iter().for_each(|wipe| commands.fill::<Birth>(&self.births, wipe, u32::MAX));
         self.poses.replace(commands, frames, &plan.surroundings.poses)?;
         self.passages.replace(commands, frames, &plan.surroundings.passages)?;
         self.scene_bodies.replace(commands, frames, &plan.scene.bodies)?;
@@ -129,7 +148,7 @@ impl Simulation {
         // Read after write: every pass of the frame reads what was copied.
         commands.barrier(Access::COPY, Access::COMPUTE | Access::DRAW);
         commands.bind_set(&self.layout, set);
-        self.variants.advance(commands, &self.layout, plan);
+        self.variants.advance(commands, &self.layout, plan, output.has_direct());
         // Read after write: culling and drawing read the sprites, and a census reads the states.
         commands.barrier(Access::COMPUTE, Access::COMPUTE | Access::DRAW);
         Ok(())

@@ -4,14 +4,12 @@ use std::sync::Arc;
 
 use ash::vk;
 
+use super::bindings::{self, ViewBuffers, ViewResources};
 use super::shaders;
-use super::view::ViewBuffers;
 use crate::error::Result;
-use crate::gpu::{
-    Access, Binding, Commands, Context, Frames, GrowingBuffer, Owned, PassLayout, Resource,
-};
-use crate::layout::{self, SORT_DIGITS, SortPass};
-use crate::world::{Batch, Plan};
+use crate::gpu::{Access, Commands, Context, Frames, GrowingBuffer, Owned, PassLayout};
+use crate::layout::{self, SORT_DIGITS, SortPass, TALLY_WORDS, WORKGROUP_SIZE};
+use crate::world::Batch;
 
 /// A byte of the key in each.
 const SORT_PASSES: u32 = 4;
@@ -25,22 +23,41 @@ pub(super) struct Sorter {
     count: Owned<vk::Pipeline>,
     scan: Owned<vk::Pipeline>,
     scatter: Owned<vk::Pipeline>,
+    draws: Owned<vk::Pipeline>,
     layout: PassLayout,
     /// Shared by all batches and views, which take turns.
-    scratch: GrowingBuffer,
+    pub(super) scratch: GrowingBuffer,
 }
 
-/// The bindings that culling and drawing both have: cameras, looks, groups, sprites, details, order.
-pub(super) fn view_bindings() -> impl Iterator<Item = Binding> {
-    [Binding::Uniform(0)].into_iter().chain((1..6).map(Binding::Storage))
+impl SortPass {
+    /// Over a batch's first `count` sprites. After the tally, the scratch holds the keys; for a full
+    /// sort, room to move keys and order to; and the counts.
+    pub(super) fn first(index: usize, batch: &Batch, count: u32, by_depth: bool) -> Self {
+        Self {
+            batch: index as u32,
+            first_sprite: batch.first_sprite as u32,
+            sprite_count: count,
+            trims: batch.trims.into(),
+            number: 0,
+            pass_count: if by_depth { SORT_PASSES } else { 1 },
+            block_count: count.div_ceil(KEYS_PER_BLOCK).min(MOST_BLOCKS),
+            keys_from: TALLY_WORDS,
+            keys_to: TALLY_WORDS + count,
+            spare_order: TALLY_WORDS + 2 * count,
+            counts: TALLY_WORDS + if by_depth { 3 * count } else { count },
+        }
+    }
+
+    pub(super) fn scratch_words(&self) -> u64 {
+        (self.counts + SORT_DIGITS * (self.block_count + 1)).into()
+    }
 }
 
 impl Sorter {
     pub(super) fn new(context: &Arc<Context>) -> Result<Self> {
-        let bindings = view_bindings().chain([Binding::Storage(6), Binding::Storage(7)]).collect();
+        let bindings = [&bindings::SPRITES[..], &[bindings::SCRATCH, bindings::DRAWS]].concat();
         let layout =
             PassLayout::new::<SortPass>(context, "sort", vk::ShaderStageFlags::COMPUTE, bindings)?;
-        // One pipeline culls every look.
         let pipeline =
             |shader| layout.compute_pipeline(shader, layout::ANY_ORIENTED | layout::ANY_ROTATED);
         Ok(Self {
@@ -48,71 +65,59 @@ impl Sorter {
             count: pipeline(shaders::SORT_COUNT)?,
             scan: pipeline(shaders::SORT_SCAN)?,
             scatter: pipeline(shaders::SORT_SCATTER)?,
+            draws: pipeline(shaders::DRAWS)?,
             layout,
             scratch: GrowingBuffer::new(context, "sort keys", vk::BufferUsageFlags::empty())?,
         })
     }
 
-    /// `shared` fills [`view_bindings`].
-    pub(super) fn record(
-        &mut self,
-        commands: Commands,
+    /// The scratch must have its size for this view already.
+    pub(super) fn begin<'a>(
+        &'a self,
+        commands: Commands<'a>,
         frames: &mut Frames,
-        plan: &Plan,
-        (shared, view): (&[Resource], &ViewBuffers),
-        camera_count: u32,
-    ) -> Result<()> {
-        let passes =
-            plan.busy_batches().map(|(index, batch)| first_pass(index, batch, camera_count));
-        let words =
-            passes.clone().map(|pass| pass.counts + SORT_DIGITS * (pass.block_count + 1)).max();
-        self.scratch.reserve::<u32>(frames, words.unwrap_or(0).into())?;
-        let set = frames.make_set(
-            &self.layout,
-            &[shared, &[self.scratch.resource(), view.draws.resource()]].concat(),
-        )?;
+        resources: &ViewResources,
+        buffers: &ViewBuffers,
+    ) -> Result<Sorting<'a>> {
+        let own = [self.scratch.resource(), buffers.draws.resource()];
+        let set = frames.make_set(&self.layout, &[&resources.sprites[..], &own].concat())?;
+        commands.update(&self.scratch, &[0u32; TALLY_WORDS as usize]);
+        Ok(Sorting { sorter: self, commands, set })
+    }
+}
 
-        // Read after write: culling and drawing read the cameras.
-        commands.barrier(Access::COPY, Access::COMPUTE | Access::DRAW);
-        commands.bind_set(&self.layout, set);
-        passes.for_each(|pass| self.sort_batch(commands, pass));
-        // Read after write: drawing reads the order and its own arguments.
-        commands.barrier(Access::COMPUTE, Access::DRAW);
-        Ok(())
+/// Records the sorts of one view.
+pub(super) struct Sorting<'a> {
+    sorter: &'a Sorter,
+    commands: Commands<'a>,
+    set: vk::DescriptorSet,
+}
+
+impl Sorting<'_> {
+    /// Culls and sorts a batch, and writes its draws.
+    pub(super) fn prepare_quads(&self, pass: SortPass) {
+        self.commands.bind_set(&self.sorter.layout, self.set);
+        self.step(&self.sorter.cull, &pass, pass.sprite_count.div_ceil(WORKGROUP_SIZE));
+        self.sort(pass);
+        self.step(&self.sorter.draws, &pass, 1);
     }
 
-    fn sort_batch(&self, commands: Commands, mut pass: SortPass) {
-        let step = |pipeline: &Owned<vk::Pipeline>, pass: &SortPass, workgroups| {
-            commands.bind_pipeline(&self.layout, pipeline.handle(), pass);
-            commands.dispatch_workgroups(workgroups);
-            // Every hazard: the next step, batch or view reads and rewrites the same scratch.
-            commands.barrier(Access::COMPUTE, Access::COMPUTE);
-        };
-        step(&self.cull, &pass, pass.sprite_count.div_ceil(layout::WORKGROUP_SIZE));
+    /// Sorts by keys that are written already. They end where they started.
+    pub(super) fn sort(&self, mut pass: SortPass) {
+        self.commands.bind_set(&self.sorter.layout, self.set);
         while pass.number < pass.pass_count {
-            step(&self.count, &pass, pass.block_count);
-            step(&self.scan, &pass, if pass.pass_count == 1 { 1 } else { SORT_DIGITS });
-            step(&self.scatter, &pass, pass.block_count);
+            self.step(&self.sorter.count, &pass, pass.block_count);
+            self.step(&self.sorter.scan, &pass, if pass.pass_count == 1 { 1 } else { SORT_DIGITS });
+            self.step(&self.sorter.scatter, &pass, pass.block_count);
             std::mem::swap(&mut pass.keys_from, &mut pass.keys_to);
             pass.number += 1;
         }
     }
-}
 
-/// The scratch holds the keys; for a full sort, room to move keys and order to; and the counts.
-fn first_pass(index: usize, batch: &Batch, camera_count: u32) -> SortPass {
-    let count = batch.sprite_count as u32;
-    SortPass {
-        batch: index as u32,
-        first_sprite: batch.first_sprite as u32,
-        sprite_count: count,
-        camera_count,
-        number: 0,
-        pass_count: if batch.ordered { SORT_PASSES } else { 1 },
-        block_count: count.div_ceil(KEYS_PER_BLOCK).min(MOST_BLOCKS),
-        keys_from: 0,
-        keys_to: count,
-        spare_order: 2 * count,
-        counts: if batch.ordered { 3 * count } else { count },
+    fn step(&self, pipeline: &Owned<vk::Pipeline>, pass: &SortPass, workgroups: u32) {
+        self.commands.bind_pipeline(&self.sorter.layout, pipeline.handle(), pass);
+        self.commands.dispatch_workgroups(workgroups);
+        // Every hazard: the next step or batch reads and rewrites the same scratch.
+        self.commands.barrier(Access::COMPUTE, Access::COMPUTE);
     }
 }

@@ -1,18 +1,39 @@
 //! What simulation leaves for drawing.
+//!
+//! The sprites of direct emitters come last, and are left out unless a view needs them. A view that
+//! draws those emitters directly uses their place for its spill.
 
 use std::sync::Arc;
 
 use ash::vk;
 
-use crate::error::Result;
-use crate::gpu::{Commands, Context, Frames, GrowingBuffer};
-use crate::layout::{Detail, Sprite};
+use super::simulation::Simulation;
+use crate::error::{Error, Result};
+use crate::gpu::{Access, Commands, Context, Frames, GrowingBuffer};
+use crate::layout::{Detail, Screen, Sprite};
 use crate::world::Plan;
+
+/// The spill holds this many sprites, or one for so many direct particles if that is more.
+const SPILL: u64 = 32_768;
+const PARTICLES_PER_SPILL: u64 = 512;
+
+/// The sprites of direct emitters, in this frame.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Direct {
+    #[default]
+    Absent,
+    Written,
+    /// And a view will draw quads from them.
+    Pinned,
+}
 
 pub(super) struct Sprites {
     pub(super) groups: GrowingBuffer,
     pub(super) sprites: GrowingBuffer,
     pub(super) details: GrowingBuffer,
+    direct: Direct,
+    /// Whether a view has needed them. If so, the next frame writes them as it simulates.
+    needed: bool,
 }
 
 impl Sprites {
@@ -22,18 +43,97 @@ impl Sprites {
             groups: buffer("groups")?,
             sprites: buffer("sprites")?,
             details: buffer("sprite details")?,
+            direct: Direct::Absent,
+            needed: false,
         })
     }
 
-    /// This comes before simulating: sprites that fit a binding have indices that fit 32 bits.
+    /// This comes before simulating, since it makes sure that the plan's indices fit 32 bits.
     pub(super) fn make_room(
         &mut self,
         commands: Commands,
         frames: &mut Frames,
         plan: &Plan,
     ) -> Result<()> {
-        self.sprites.reserve::<Sprite>(frames, plan.sprite_count)?;
-        self.details.reserve::<Detail>(frames, plan.detail_count)?;
+        let (needed, limit) = (plan.sprite_count, i32::MAX as u64);
+        if needed > limit {
+            let bytes = |count: u64| count.saturating_mul(size_of::<Sprite>() as u64);
+            return Err(Error::TooLarge {
+                what: "sprites",
+                needed: bytes(needed),
+                limit: bytes(limit),
+            });
+        }
+        let all = std::mem::take(&mut self.needed) && frames.context().can_bind::<Sprite>(needed);
+        self.direct = if all { Direct::Written } else { Direct::Absent };
+        self.sprites.reserve::<Sprite>(
+            frames,
+            plan.sprite_count - if all { 0 } else { plan.direct_sprites },
+        )?;
+        self.details.reserve::<Detail>(
+            frames,
+            plan.detail_count - if all { 0 } else { plan.direct_details },
+        )?;
         self.groups.replace(commands, frames, &plan.groups)
+    }
+
+    pub(super) fn has_direct(&self) -> bool {
+        self.direct != Direct::Absent
+    }
+
+    pub(super) fn is_pinned(&self) -> bool {
+        self.direct == Direct::Pinned
+    }
+
+    /// Records the writing of any that are missing, and returns how many there are.
+    pub(super) fn complete(
+        &mut self,
+        commands: Commands,
+        frames: &mut Frames,
+        simulation: &Simulation,
+        plan: &Plan,
+        pin: bool,
+    ) -> Result<u64> {
+        self.needed = true;
+        if !self.has_direct() && plan.direct_sprites > 0 {
+            self.extend(commands, frames, plan.sprite_count, plan.detail_count)?;
+            simulation.leave_direct_sprites(commands, frames, plan, self)?;
+        }
+        self.direct = self.direct.max(if pin { Direct::Pinned } else { Direct::Written });
+        Ok(plan.sprite_count)
+    }
+
+    /// Puts a spill in the place of the direct sprites, and returns how many there then are.
+    pub(super) fn make_spill(
+        &mut self,
+        commands: Commands,
+        frames: &mut Frames,
+        plan: &Plan,
+        screen: &mut Screen,
+    ) -> Result<u64> {
+        let capacity = SPILL.max(plan.direct_sprites / PARTICLES_PER_SPILL);
+        let (first, first_detail) =
+            (plan.sprite_count - plan.direct_sprites, plan.detail_count - plan.direct_details);
+        self.direct = Direct::Absent;
+        self.extend(commands, frames, first + capacity, first_detail + capacity)?;
+        (screen.first_spill, screen.first_spill_detail, screen.spill_capacity) =
+            (first as u32, first_detail as u32, capacity as u32);
+        Ok(first + capacity)
+    }
+
+    fn extend(
+        &mut self,
+        commands: Commands,
+        frames: &mut Frames,
+        sprites: u64,
+        details: u64,
+    ) -> Result<()> {
+        let moved = [
+            self.sprites.extend::<Sprite>(commands, frames, sprites),
+            self.details.extend::<Detail>(commands, frames, details),
+        ];
+        // Read and write after write: passes use the buffers that were copied to, even after a failure.
+        commands.barrier(Access::COPY, Access::COPY | Access::COMPUTE | Access::DRAW);
+        moved.into_iter().try_for_each(|moved| moved.map(drop))
     }
 }

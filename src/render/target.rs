@@ -4,7 +4,7 @@ use ash::vk::{self, FormatFeatureFlags as Feature};
 
 use crate::effect::ColourSpace;
 use crate::error::{Result, require};
-use crate::gpu::Context;
+use crate::gpu::{Context, Enabled};
 use crate::layout::{self, MAX_CAMERAS, Switches};
 
 slotmap::new_key_type! {
@@ -43,6 +43,32 @@ pub enum DepthSampling {
     Multisampled,
 }
 
+/// What hides particles, as far as [`Motes::prepare`](crate::Motes::prepare) can tell. The compute
+/// rasteriser draws there, so it has to know.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Occlusion {
+    /// Only the pass's depth test can say, so all is drawn as quads.
+    #[default]
+    Unknown,
+    /// Nothing: the pass has no depth attachment, or nothing in it is in front of a particle.
+    Nothing,
+    /// The view's [`SceneDepth`](crate::SceneDepth) holds what the pass's depth attachment will, and
+    /// compute shaders can read it when the view is prepared.
+    SceneDepth,
+}
+
+/// What draws sprites. The picture is the same, to within rounding.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Raster {
+    /// Whichever this device is measured to draw each view faster with.
+    #[default]
+    Auto,
+    /// The graphics pass. It builds the fewest pipelines.
+    Quads,
+    /// The compute rasteriser, for all that it can draw.
+    Compute,
+}
+
 /// A kind of pass to draw in. It names no image and no size, so resizing needs no new one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TargetDesc {
@@ -61,6 +87,10 @@ pub struct TargetDesc {
     pub reversed_depth: bool,
     /// What soft particles read.
     pub scene_depth: DepthSampling,
+    /// What hides particles.
+    pub occlusion: Occlusion,
+    /// What draws them.
+    pub raster: Raster,
 }
 
 impl TargetDesc {
@@ -74,6 +104,11 @@ impl TargetDesc {
             view_mask: 0,
             reversed_depth: false,
             scene_depth: DepthSampling::None,
+            occlusion: match pass {
+                Pass::Dynamic { depth_format: vk::Format::UNDEFINED, .. } => Occlusion::Nothing,
+                _ => Occlusion::Unknown,
+            },
+            raster: Raster::Auto,
         }
     }
 
@@ -137,14 +172,39 @@ impl TargetDesc {
             self.view_mask == 0 || enabled.multiview,
             "a view mask needs `Enabled::multiview`",
         )?;
+        require(
+            self.occlusion != Occlusion::SceneDepth || self.scene_depth != DepthSampling::None,
+            "`Occlusion::SceneDepth` needs a `scene_depth`",
+        )?;
         require(self.camera_count() <= MAX_CAMERAS, "a view mask may use only the first six layers")
     }
 
-    pub(super) fn switches(&self) -> Switches {
+    pub(super) fn switches(&self, enabled: Enabled) -> Switches {
         let numbers = Numbers::of(self.colour_formats[0]);
         let gamma =
             self.encoding.map_or(numbers == Numbers::Unorm, |space| space == ColourSpace::Gamma);
-        layout::TARGET_GAMMA.when(gamma) | layout::TARGET_CLAMPS.when(numbers != Numbers::Float)
+        layout::WIDE_SUMS.when(enabled.int64_atomics)
+            | layout::TARGET_GAMMA.when(gamma)
+            | layout::TARGET_CLAMPS.when(self.clamps())
+            | layout::TARGET_MULTISAMPLED.when(self.is_multisampled())
+    }
+
+    /// Whether blending keeps it within 0 to 1.
+    pub(super) fn clamps(&self) -> bool {
+        Numbers::of(self.colour_formats[0]) != Numbers::Float
+    }
+
+    pub(super) fn is_multisampled(&self) -> bool {
+        self.samples != vk::SampleCountFlags::TYPE_1
+    }
+
+    /// The compute rasteriser has one sample and one layer.
+    pub(super) fn allows_compute(&self) -> bool {
+        self.raster != Raster::Quads
+            && self.occlusion != Occlusion::Unknown
+            && !self.is_multisampled()
+            && self.view_mask == 0
+            && self.scene_depth != DepthSampling::Multisampled
     }
 }
 

@@ -6,7 +6,7 @@ use ash::vk;
 
 use crate::error::Result;
 use crate::gpu::{Access, Commands, Owned, PassLayout, Shader};
-use crate::layout::{Dispatch, HORIZON_STEPS, SCENE, Switches};
+use crate::layout::{CARRIES, Dispatch, HORIZON_STEPS, NONE, SCENE, STEPPED, Switches};
 use crate::world::{Plan, Simulator, Variant};
 
 /// A thread meets a field or collider at most about this often in one dispatch. Drivers stop a
@@ -31,9 +31,20 @@ impl Variants {
     }
 
     /// Brings every particle to the present. In an ordinary frame that is one dispatch a variant.
-    pub(super) fn advance(&self, commands: Commands, layout: &PassLayout, plan: &Plan) {
+    pub(super) fn advance(
+        &self,
+        commands: Commands,
+        layout: &PassLayout,
+        plan: &Plan,
+        with_direct_sprites: bool,
+    ) {
         let mut generation = 0;
         for (variant, mut dispatch) in dispatches(plan) {
+            let leaves_sprites = with_direct_sprites || !variant.key.is_direct();
+            if !leaves_sprites && !keeps_anything(variant) {
+                continue;
+            }
+            (dispatch.advances, dispatch.leaves_sprites) = (1, leaves_sprites.into());
             if std::mem::replace(&mut generation, variant.key.generation) != generation {
                 // Read after write: carried emitters read the births that their carriers left.
                 commands.barrier(Access::COMPUTE, Access::COMPUTE);
@@ -52,6 +63,18 @@ impl Variants {
                 commands.barrier(Access::COMPUTE, Access::COMPUTE);
                 (dispatch.from_step, dispatch.is_first) = (dispatch.to_step, 0);
             }
+        }
+    }
+
+    /// Writes the sprites that `advance` left out.
+    pub(super) fn leave_direct_sprites(
+        &self,
+        commands: Commands,
+        layout: &PassLayout,
+        plan: &Plan,
+    ) {
+        for (variant, dispatch) in dispatches(plan).filter(|(variant, _)| variant.key.is_direct()) {
+            self.dispatch(commands, layout, variant, &Dispatch { leaves_sprites: 1, ..dispatch });
         }
     }
 
@@ -78,6 +101,12 @@ impl Variants {
         commands.bind_pipeline(layout, self.pipelines[&variant.key.switches].handle(), dispatch);
         commands.dispatch_threads(dispatch.thread_count);
     }
+}
+
+/// Whether advancing it stores any state or birth.
+fn keeps_anything(variant: &Variant) -> bool {
+    variant.key.switches.any_of(STEPPED | CARRIES)
+        || variant.jobs.iter().any(|job| job.first_birth != NONE)
 }
 
 /// Each variant that has particles, with a dispatch that takes no whole step.

@@ -1,15 +1,12 @@
 //! One look at a frame's particles.
 
-use std::sync::Arc;
-
 use ash::vk;
-use glam::Vec2;
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec4};
 
-use super::{Camera, DepthSampling, TargetDesc, TargetId};
+use super::{Camera, DepthSampling, Occlusion, TargetDesc, TargetId};
 use crate::error::{Result, require};
-use crate::gpu::{Buffer, Commands, Context, Frames, GrowingBuffer, MemoryUse};
-use crate::layout::{self, Draw, MAX_CAMERAS};
-use crate::world::Plan;
+use crate::layout::{self, MAX_CAMERAS, NONE, SPLIT_VECTORS, Screen, TILE_SIDE};
 
 /// Those in which a depth aspect can be sampled.
 const SAMPLED_LAYOUTS: [vk::ImageLayout; 7] = [
@@ -21,14 +18,17 @@ const SAMPLED_LAYOUTS: [vk::ImageLayout; 7] = [
     vk::ImageLayout::DEPTH_READ_ONLY_STENCIL_ATTACHMENT_OPTIMAL,
     vk::ImageLayout::ATTACHMENT_FEEDBACK_LOOP_OPTIMAL_EXT,
 ];
+const MAX_SPLITS: usize = 4 * SPLIT_VECTORS as usize;
+const LARGEST_VIEWPORT: f32 = 32768.0;
 
-/// The scene's depth, for soft particles. It must be finished before they are drawn.
+/// The scene's depth, for soft particles. It must be finished before they are drawn, and under
+/// [`Occlusion::SceneDepth`] before they are prepared.
 #[derive(Clone, Copy, Debug)]
 pub struct SceneDepth {
     /// A view of the depth aspect alone: 2D, or a 2D array for a multiview target.
     pub view: vk::ImageView,
-    /// Its layout during the draw. It may be the pass's own depth attachment, if that is read-only
-    /// and its store operation is `NONE`.
+    /// Its layout whenever it is read. It may be the pass's own depth attachment, if that is
+    /// read-only and its store operation is `NONE`.
     pub layout: vk::ImageLayout,
     /// Its size over the target's: 1, unless the two are rendered at different scales.
     pub scale: Vec2,
@@ -41,8 +41,14 @@ pub struct View<'a> {
     pub target: TargetId,
     /// One camera, or for multiview one for each layer up to the highest in the view mask.
     pub cameras: &'a [Camera],
+    /// The viewport that the host will have set when it draws.
+    pub viewport: vk::Viewport,
     /// There exactly if the target's [`DepthSampling`] is not `None`.
     pub depth: Option<SceneDepth>,
+    /// Up to 64 eye depths, the furthest first, that cut the particles into ranges. The host draws
+    /// each with [`Motes::draw_range`](crate::Motes::draw_range), between its own transparent
+    /// surfaces.
+    pub splits: &'a [f32],
 }
 
 /// A view that has been culled and sorted. It is good until the next frame is simulated.
@@ -50,16 +56,33 @@ pub struct View<'a> {
 pub struct PreparedView {
     pub(super) frame: u64,
     pub(super) index: usize,
-    pub(super) target: TargetId,
-    pub(super) set: vk::DescriptorSet,
-    pub(super) depth_scale: Vec2,
+    pub(super) uses_compute: bool,
 }
 
-pub(super) type CameraRecords = [layout::Camera; MAX_CAMERAS as usize];
+impl PreparedView {
+    /// Whether the compute rasteriser has drawn some of it.
+    pub fn uses_compute(&self) -> bool {
+        self.uses_compute
+    }
+}
 
-impl View<'_> {
+/// The uniform block of `glsl/sprite/inputs.glsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct ViewRecord {
+    pub(super) screen: Screen,
+    cameras: [layout::Camera; MAX_CAMERAS as usize],
+    splits: [f32; MAX_SPLITS],
+}
+
+impl<'a> View<'a> {
+    /// With no scene depth, and in one range.
+    pub fn new(target: TargetId, cameras: &'a [Camera], viewport: vk::Viewport) -> Self {
+        Self { target, cameras, viewport, depth: None, splits: &[] }
+    }
+
     /// Checks the view against its target.
-    pub(super) fn camera_records(&self, target: &TargetDesc) -> Result<CameraRecords> {
+    pub(super) fn record(&self, target: &TargetDesc, atlas_texel: f32) -> Result<ViewRecord> {
         require(
             self.cameras.len() == target.camera_count() as usize,
             "a view needs one camera, or one for each layer of its target's view mask",
@@ -78,44 +101,65 @@ impl View<'_> {
                 "the scene's depth must be in a `layout` that shaders can read: read-only, or general",
             )?;
         }
-        let mut records = CameraRecords::default();
-        for (record, camera) in records.iter_mut().zip(self.cameras) {
+        let splits = self.splits;
+        require(
+            splits.len() <= MAX_SPLITS
+                && splits.iter().all(|depth| depth.is_finite())
+                && splits.is_sorted_by(|a, b| a >= b),
+            "a view's `splits` must be at most 64 finite depths, the furthest first",
+        )?;
+
+        let mut record = ViewRecord {
+            screen: Screen { atlas_texel, ..self.screen(target)? },
+            ..Zeroable::zeroed()
+        };
+        record.splits[..splits.len()].copy_from_slice(splits);
+        for (record, camera) in record.cameras.iter_mut().zip(self.cameras) {
             *record = camera.record(target.reversed_depth)?;
         }
-        Ok(records)
+        Ok(record)
     }
-}
 
-/// What one view keeps from `prepare` until `draw`.
-pub(super) struct ViewBuffers {
-    pub(super) cameras: Buffer,
-    /// The visible sprites of each batch, from the batch's first place on.
-    pub(super) order: GrowingBuffer,
-    pub(super) draws: GrowingBuffer,
-}
-
-impl ViewBuffers {
-    pub(super) fn new(context: &Arc<Context>) -> Result<Self> {
-        use vk::BufferUsageFlags as Usage;
-        let (size, usage) =
-            (size_of::<CameraRecords>() as u64, Usage::UNIFORM_BUFFER | Usage::TRANSFER_DST);
-        Ok(Self {
-            cameras: Buffer::new(context, "cameras", size, usage, MemoryUse::Device)?,
-            order: GrowingBuffer::new(context, "draw order", Usage::empty())?,
-            draws: GrowingBuffer::new(context, "draws", Usage::INDIRECT_BUFFER)?,
+    fn screen(&self, target: &TargetDesc) -> Result<Screen> {
+        let vk::Viewport { x, y, width, height, .. } = self.viewport;
+        let (start, extent) = (Vec2::new(x, y), Vec2::new(width, height));
+        let usable = start.is_finite()
+            && width > 0.0
+            && height != 0.0
+            && extent.abs().cmple(Vec2::splat(LARGEST_VIEWPORT)).all();
+        require(
+            usable,
+            "a view's `viewport` must be the one that is set when it is drawn, and not empty",
+        )?;
+        let corner = start.min(start + extent).floor();
+        let size = (start.max(start + extent).ceil() - corner).as_uvec2();
+        Ok(Screen {
+            to_pixels: Vec4::from((extent / 2.0, start + extent / 2.0 - corner)),
+            corner,
+            size,
+            tiles: size.map(|side| side.div_ceil(TILE_SIDE)),
+            depth_scale: self.depth.map_or(Vec2::ONE, |depth| depth.scale),
+            depth_sign: match (target.occlusion, target.reversed_depth) {
+                (Occlusion::SceneDepth, false) => 1.0,
+                (Occlusion::SceneDepth, true) => -1.0,
+                _ => 0.0,
+            },
+            multisampled: target.is_multisampled().into(),
+            camera_count: self.cameras.len() as u32,
+            split_count: self.splits.len() as u32,
+            first_spill: NONE,
+            ..Screen::default()
         })
     }
 
-    pub(super) fn fill(
-        &mut self,
-        commands: Commands,
-        frames: &mut Frames,
-        plan: &Plan,
-        cameras: &CameraRecords,
-    ) -> Result<()> {
-        self.order.reserve::<u32>(frames, plan.sprite_count)?;
-        self.draws.reserve::<Draw>(frames, plan.batches.len() as u64)?;
-        commands.update(&self.cameras, cameras);
-        Ok(())
+    /// Whether the compute rasteriser, which has one picture and tests plain depths, can draw it.
+    pub(super) fn suits_compute(&self) -> bool {
+        // It takes w to depend on eye depth alone.
+        self.cameras
+            .iter()
+            .all(|camera| camera.projection.row(3).truncate().truncate() == Vec2::ZERO)
+            && self.splits.is_empty()
+            && (self.viewport.min_depth, self.viewport.max_depth) == (0.0, 1.0)
+            && self.depth.is_none_or(|depth| depth.scale == Vec2::ONE)
     }
 }

@@ -11,7 +11,9 @@ use glam::{UVec2, Vec2, Vec4};
 use super::{CanvasFormat, Gpu, Picture, Result};
 use crate::error::require;
 use crate::gpu::{Access, Buffer, Commands, CreateInfo, Image, Owned};
-use crate::{DepthSampling, MemoryUse, Pass, SceneDepth, TargetDesc};
+use crate::{
+    Camera, DepthSampling, MemoryUse, Occlusion, Pass, SceneDepth, TargetDesc, TargetId, View,
+};
 
 const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
 const TESTED_LAYOUT: Layout = Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
@@ -27,7 +29,12 @@ const BLENDING: Access = Access::of(
     &[AccessFlags::COLOR_ATTACHMENT_READ, AccessFlags::COLOR_ATTACHMENT_WRITE],
 );
 const DEPTH_USE: Access = Access::of(
-    &[Stage::EARLY_FRAGMENT_TESTS, Stage::LATE_FRAGMENT_TESTS, Stage::FRAGMENT_SHADER],
+    &[
+        Stage::EARLY_FRAGMENT_TESTS,
+        Stage::LATE_FRAGMENT_TESTS,
+        Stage::FRAGMENT_SHADER,
+        Stage::COMPUTE_SHADER,
+    ],
     &[
         AccessFlags::DEPTH_STENCIL_ATTACHMENT_READ,
         AccessFlags::DEPTH_STENCIL_ATTACHMENT_WRITE,
@@ -158,12 +165,27 @@ impl Canvas {
         TargetDesc {
             reversed_depth: self.desc.depth == Some(DepthDirection::Reversed),
             scene_depth: self.desc.depth.map_or(DepthSampling::None, |_| DepthSampling::Single),
+            occlusion: self.desc.depth.map_or(Occlusion::Nothing, |_| Occlusion::SceneDepth),
             ..TargetDesc::new(pass, self.desc.format.vulkan())
         }
     }
 
-    /// Its depth, for a [`View`](crate::View).
-    pub fn scene_depth(&self) -> Option<SceneDepth> {
+    /// All of it, as `camera` sees it. It must be cleared before this is prepared.
+    pub fn view<'a>(&self, target: TargetId, camera: &'a Camera) -> View<'a> {
+        View {
+            depth: self.scene_depth(),
+            ..View::new(target, std::slice::from_ref(camera), self.viewport())
+        }
+    }
+
+    fn viewport(&self) -> vk::Viewport {
+        vk::Viewport::default()
+            .width(self.desc.size.x as f32)
+            .height(self.desc.size.y as f32)
+            .max_depth(1.0)
+    }
+
+    fn scene_depth(&self) -> Option<SceneDepth> {
         self.depth.as_ref().map(|depth| SceneDepth {
             view: depth.sampled.view.handle(),
             layout: SAMPLED_LAYOUT,
@@ -238,8 +260,6 @@ impl Canvas {
     pub unsafe fn pass<T>(&self, buffer: vk::CommandBuffer, draw: impl FnOnce() -> T) -> T {
         let (device, size) = (self.gpu.device(), self.desc.size);
         let area = vk::Rect2D::from(vk::Extent2D { width: size.x, height: size.y });
-        let viewport =
-            vk::Viewport::default().width(size.x as f32).height(size.y as f32).max_depth(1.0);
         let begin = vk::RenderPassBeginInfo::default()
             .render_pass(self.render_pass.handle())
             .framebuffer(self.framebuffer.handle())
@@ -247,7 +267,7 @@ impl Canvas {
         // SAFETY: the caller's promise; clearing left the images in the layouts that the pass expects.
         unsafe {
             device.cmd_begin_render_pass(buffer, &begin, vk::SubpassContents::INLINE);
-            device.cmd_set_viewport(buffer, 0, &[viewport]);
+            device.cmd_set_viewport(buffer, 0, &[self.viewport()]);
             device.cmd_set_scissor(buffer, 0, &[area]);
         }
         let drawn = draw();

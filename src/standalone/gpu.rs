@@ -214,7 +214,17 @@ fn open(instance: &ash::Instance, chosen: &Candidate, presents: bool) -> Result<
         )
     };
     let offered = offered.map_err(failed("vkEnumerateDeviceExtensionProperties"))?;
+    let mut atomics = vk::PhysicalDeviceShaderAtomicInt64Features::default();
+    // SAFETY: the device has Vulkan 1.2.
+    unsafe {
+        instance.get_physical_device_features2(
+            chosen.handle,
+            &mut vk::PhysicalDeviceFeatures2::default().push_next(&mut atomics),
+        )
+    };
     let enabled = Enabled {
+        int64_atomics: supported.shader_int64 == vk::TRUE
+            && atomics.shader_buffer_int64_atomics == vk::TRUE,
         // A device that has the extension has the feature.
         dynamic_rendering: is_among(khr::dynamic_rendering::NAME, &offered),
         independent_blend: supported.independent_blend == vk::TRUE,
@@ -233,15 +243,19 @@ fn open(instance: &ash::Instance, chosen: &Candidate, presents: bool) -> Result<
     let queues = [vk::DeviceQueueCreateInfo::default()
         .queue_family_index(chosen.queue_family)
         .queue_priorities(&[1.0])];
-    let features =
-        vk::PhysicalDeviceFeatures::default().independent_blend(enabled.independent_blend);
+    let features = vk::PhysicalDeviceFeatures::default()
+        .independent_blend(enabled.independent_blend)
+        .shader_int64(enabled.int64_atomics);
+    let mut atomics = vk::PhysicalDeviceShaderAtomicInt64Features::default()
+        .shader_buffer_int64_atomics(enabled.int64_atomics);
     let mut multiview = vk::PhysicalDeviceMultiviewFeatures::default().multiview(true);
     let mut dynamic = vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
     let mut info = vk::DeviceCreateInfo::default()
         .queue_create_infos(&queues)
         .enabled_extension_names(&extensions)
         .enabled_features(&features)
-        .push_next(&mut multiview);
+        .push_next(&mut multiview)
+        .push_next(&mut atomics);
     if enabled.dynamic_rendering {
         info = info.push_next(&mut dynamic);
     }

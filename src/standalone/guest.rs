@@ -7,7 +7,7 @@ use std::sync::{Arc, Weak};
 use super::{Canvas, CanvasDesc, Gpu, Result};
 use crate::error::require;
 use crate::gpu::Context;
-use crate::{Motes, TargetId};
+use crate::{Motes, Raster, TargetDesc, TargetId};
 
 /// A [`Motes`], and all that it borrows.
 ///
@@ -18,6 +18,8 @@ pub(super) struct Guest {
     /// That of the `Motes` which was made here.
     context: Weak<Context>,
     aim: Option<Aim>,
+    /// What the next frame is to be drawn with.
+    pub(super) raster: Raster,
     gpu: Rc<Gpu>,
 }
 
@@ -26,6 +28,7 @@ pub(super) struct Guest {
 pub(super) struct Aim {
     pub(super) canvas: Rc<Canvas>,
     pub(super) target: TargetId,
+    raster: Raster,
 }
 
 impl Guest {
@@ -36,7 +39,13 @@ impl Guest {
         // SAFETY: `gpu` is kept until after `motes`, and the caller waits for its frames.
         let motes = unsafe { Motes::new(gpu.desc()) }?;
         let context = Arc::downgrade(motes.context());
-        Ok(Self { motes: ManuallyDrop::new(motes), context, aim: None, gpu: gpu.clone() })
+        Ok(Self {
+            motes: ManuallyDrop::new(motes),
+            context,
+            aim: None,
+            raster: Raster::Auto,
+            gpu: gpu.clone(),
+        })
     }
 
     /// For the host's user. It may be a stranger, so that a swap can be undone.
@@ -58,11 +67,13 @@ impl Guest {
     ///
     /// # Safety
     ///
-    /// If `desc` has changed, no frame is in flight.
+    /// If `desc` or the rasteriser has changed, no frame is in flight.
     pub(super) unsafe fn aim(&mut self, desc: CanvasDesc) -> Result<Aim> {
         self.motes()?;
-        let is_other_kind =
-            |aim: &mut Aim| CanvasDesc { size: desc.size, ..*aim.canvas.desc() } != desc;
+        let raster = self.raster;
+        let is_other_kind = |aim: &mut Aim| {
+            aim.raster != raster || CanvasDesc { size: desc.size, ..*aim.canvas.desc() } != desc
+        };
         if let Some(old) = self.aim.take_if(is_other_kind) {
             self.motes.remove_target(old.target)?;
         }
@@ -74,8 +85,8 @@ impl Guest {
         }
         let canvas = Rc::new(Canvas::new(&self.gpu, desc)?);
         // SAFETY: the canvas describes its own pass, which is kept as long as the target.
-        let target = unsafe { self.motes.add_target(canvas.target()) }?;
-        Ok(self.aim.insert(Aim { canvas, target }).clone())
+        let target = unsafe { self.motes.add_target(TargetDesc { raster, ..canvas.target() }) }?;
+        Ok(self.aim.insert(Aim { canvas, target, raster }).clone())
     }
 }
 

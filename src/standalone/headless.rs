@@ -6,7 +6,7 @@ use ash::vk;
 
 use super::guest::{Aim, Guest};
 use super::{Backdrop, CanvasDesc, Gpu, Picture, Result};
-use crate::{Camera, Census, Motes, View};
+use crate::{Camera, Census, Motes, Raster};
 
 /// A host that waits for each frame.
 pub struct Headless {
@@ -26,6 +26,11 @@ impl Headless {
     /// until it is back, and dropping the host leaks it.
     pub fn motes(&mut self) -> &mut Motes {
         self.guest.lend()
+    }
+
+    /// Says what draws the next pictures.
+    pub fn set_raster(&mut self, raster: Raster) {
+        self.guest.raster = raster;
     }
 
     /// Simulates a frame, and draws nothing.
@@ -48,12 +53,12 @@ impl Headless {
         backdrop: Backdrop,
     ) -> Result<Picture> {
         // SAFETY: each frame is waited for.
-        let Aim { canvas, target } = unsafe { self.guest.aim(desc) }?;
-        let view = View { target, cameras: &[*camera], depth: canvas.scene_depth() };
+        let Aim { canvas, target, .. } = unsafe { self.guest.aim(desc) }?;
+        let view = canvas.view(target, camera);
         // SAFETY: the buffer is recording, and only the draw is inside the target's pass.
         self.frame(|motes, commands| unsafe {
-            let view = motes.prepare(commands, &view)?;
             canvas.clear(commands, backdrop);
+            let view = motes.prepare(commands, &view)?;
             canvas.pass(commands, || motes.draw(commands, &view))
         })?;
         // SAFETY: the frame has just drawn it.

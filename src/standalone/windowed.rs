@@ -10,7 +10,7 @@ use super::swapchain::{Acquired, Surface, Swapchain};
 use super::{Backdrop, CanvasDesc, Gpu, Result};
 use crate::error::failed;
 use crate::gpu::{CreateInfo, Owned};
-use crate::{Camera, Motes, View};
+use crate::{Camera, Motes, Raster};
 
 const FRAMES_IN_FLIGHT: usize = 2;
 
@@ -56,12 +56,21 @@ impl Windowed {
         self.guest.lend()
     }
 
+    /// Says what draws the next frames.
+    pub fn set_raster(&mut self, raster: Raster) {
+        self.guest.raster = raster;
+        if let Some(screen) = &mut self.screen {
+            screen.swapchain.outdated = true;
+        }
+    }
+
     /// Simulates a frame and shows it. `desc` has the window's size; with no area nothing is done.
     pub fn present(&mut self, desc: CanvasDesc, camera: &Camera, backdrop: Backdrop) -> Result<()> {
         if self.is_outdated() || self.screen.as_ref().is_none_or(|screen| screen.asked != desc) {
             self.rebuild(desc)?;
         }
-        let Some(Screen { swapchain, aim: Aim { canvas, target }, .. }) = &mut self.screen else {
+        let Some(Screen { swapchain, aim: Aim { canvas, target, .. }, .. }) = &mut self.screen
+        else {
             return Ok(());
         };
         let (device, motes) = (self.gpu.device(), self.guest.motes()?);
@@ -76,14 +85,14 @@ impl Windowed {
         };
 
         self.frame += 1;
-        let view = View { target: *target, cameras: &[*camera], depth: canvas.scene_depth() };
+        let view = canvas.view(*target, camera);
         let commands = slot.begin(device)?;
         // SAFETY: the buffer is recording, and only the draw is inside the target's pass. It is
         // submitted even if the library fails, as both the library and the swapchain require.
         let drawn = unsafe {
+            canvas.clear(commands, backdrop);
             let view =
                 motes.simulate(commands, self.frame).and_then(|()| motes.prepare(commands, &view));
-            canvas.clear(commands, backdrop);
             let drawn = canvas.pass(commands, || motes.draw(commands, &view?));
             canvas.blit_to_present(commands, image.image);
             drawn

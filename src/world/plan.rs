@@ -9,7 +9,7 @@ use super::job::{Subject, Surroundings};
 use super::scene::SceneRecords;
 use super::slots::Slots;
 use super::{EffectId, Instance, InstanceId, Loaded, Simulator};
-use crate::layout::{Group, Job, Switches};
+use crate::layout::{DIRECT, Group, Job, NONE, Switches};
 use crate::program::{BlendState, Catalogue, EmitterProgram};
 
 /// What the jobs of one dispatch have in common. Variants run in this type's order.
@@ -19,6 +19,13 @@ pub(crate) struct VariantKey {
     /// Each reads the births that the one before has left.
     pub(crate) generation: u32,
     pub(crate) switches: Switches,
+}
+
+impl VariantKey {
+    /// Whether its particles can be drawn without sprites.
+    pub(crate) fn is_direct(&self) -> bool {
+        self.simulator == Simulator::Gpu && self.switches.any_of(DIRECT)
+    }
 }
 
 #[derive(Debug)]
@@ -40,6 +47,23 @@ pub(crate) struct Batch {
     pub(crate) sprite_count: u64,
     /// Whether any of them must be drawn back to front.
     pub(crate) ordered: bool,
+    /// Whether any of them only adds light.
+    pub(crate) additive: bool,
+    /// Whether any of them is worth trimming.
+    pub(crate) trims: bool,
+}
+
+impl Batch {
+    fn empty(state: BlendState) -> Self {
+        Self {
+            state,
+            first_sprite: 0,
+            sprite_count: 0,
+            ordered: false,
+            additive: false,
+            trims: false,
+        }
+    }
 }
 
 /// Whose a group's particles are.
@@ -74,6 +98,9 @@ pub(crate) struct Plan {
     pub(crate) owners: Vec<Owner>,
     pub(crate) sprite_count: u64,
     pub(crate) detail_count: u64,
+    /// How many of those two are of direct variants. They come last.
+    pub(crate) direct_sprites: u64,
+    pub(crate) direct_details: u64,
     routes: SecondaryMap<EffectId, Vec<Route>>,
     /// Whether the lists above predate the present set of effects.
     stale: bool,
@@ -92,6 +119,15 @@ impl Plan {
         self.batches.iter().enumerate().filter(|(_, batch)| batch.sprite_count > 0)
     }
 
+    /// The one that the compute rasteriser can draw, if it has sprites. They end the buffer.
+    pub(crate) fn main_batch(&self) -> Option<(usize, &Batch)> {
+        self.busy_batches().find(|(_, batch)| batch.state == BlendState::MAIN)
+    }
+
+    pub(crate) fn direct_variants(&self) -> impl Iterator<Item = &Variant> {
+        self.busy_variants(Simulator::Gpu).filter(|variant| variant.key.is_direct())
+    }
+
     pub(super) fn outdate(&mut self) {
         self.stale = true;
     }
@@ -106,13 +142,13 @@ impl Plan {
             (variant.thread_count, variant.steps_behind, variant.own_bodies) = (0, 0, 0);
         }
         for batch in &mut self.batches {
-            (batch.sprite_count, batch.ordered) = (0, false);
+            *batch = Batch::empty(batch.state);
         }
         self.surroundings.poses.clear();
         self.surroundings.passages.clear();
         self.groups.clear();
         self.owners.clear();
-        self.detail_count = 0;
+        (self.detail_count, self.direct_sprites, self.direct_details) = (0, 0, 0);
     }
 
     fn for_effects(effects: &SlotMap<EffectId, Loaded>) -> Self {
@@ -144,12 +180,7 @@ impl Plan {
             steps_behind: 0,
             own_bodies: 0,
         }));
-        plan.batches.extend(states.into_iter().map(|state| Batch {
-            state,
-            first_sprite: 0,
-            sprite_count: 0,
-            ordered: false,
-        }));
+        plan.batches.extend(states.into_iter().map(Batch::empty));
         plan
     }
 
@@ -182,16 +213,18 @@ impl Plan {
             emitter: route.emitter,
             ..subject.job(&mut self.surroundings)
         });
+        // Direct ones are counted apart, until `finish` puts them at the end.
+        let (sprites, details) = match variant.key.is_direct() {
+            true => (&mut self.direct_sprites, &mut self.direct_details),
+            false => (&mut batch.sprite_count, &mut self.detail_count),
+        };
+        job.first_sprite = *sprites as u32;
+        *sprites += count;
         if emitter.has_detail() || subject.shared_scale().is_none() {
-            job.first_detail = self.detail_count as u32;
-            self.detail_count += count;
+            job.first_detail = *details as u32;
+            *details += count;
         }
-        self.groups.push(Group {
-            look: route.emitter,
-            first_sprite: batch.sprite_count as u32,
-            first_detail: job.first_detail,
-            ..subject.group()
-        });
+        self.groups.push(Group { look: route.emitter, ..subject.group() });
         self.owners.push(Owner {
             instance,
             emitter: subject.member as u32,
@@ -205,25 +238,41 @@ impl Plan {
                 .own_bodies
                 .max(emitter.record.fields.count + emitter.record.colliders.count);
         }
-        batch.sprite_count += count;
+        batch.additive |= emitter.appearance.additive;
+        batch.trims |= emitter.appearance.trims;
         batch.ordered |= emitter.appearance.ordered;
     }
 
     /// Lays the batches end to end, now that their sizes are known.
     pub(super) fn finish(&mut self) {
         self.sprite_count = 0;
-        for batch in &mut self.batches {
-            batch.first_sprite = self.sprite_count;
-            self.sprite_count += batch.sprite_count;
+        for main in [false, true] {
+            for batch in
+                self.batches.iter_mut().filter(|batch| (batch.state == BlendState::MAIN) == main)
+            {
+                batch.first_sprite = self.sprite_count;
+                batch.sprite_count += if main { self.direct_sprites } else { 0 };
+                self.sprite_count += batch.sprite_count;
+            }
         }
-        for job in self.variants.iter_mut().flat_map(|variant| &mut variant.jobs) {
-            let (group, owner) =
-                (&mut self.groups[job.group as usize], &self.owners[job.group as usize]);
-            group.first_sprite = group
-                .first_sprite
-                .wrapping_add(self.batches[owner.batch as usize].first_sprite as u32);
-            job.first_sprite = group.first_sprite;
+        for variant in &mut self.variants {
+            for job in &mut variant.jobs {
+                let (sprites_before, details_before) = match variant.key.is_direct() {
+                    true => (self.sprite_count - self.direct_sprites, self.detail_count),
+                    false => (
+                        self.batches[self.owners[job.group as usize].batch as usize].first_sprite,
+                        0,
+                    ),
+                };
+                job.first_sprite = job.first_sprite.wrapping_add(sprites_before as u32);
+                if job.first_detail != NONE {
+                    job.first_detail = job.first_detail.wrapping_add(details_before as u32);
+                }
+                let group = &mut self.groups[job.group as usize];
+                (group.first_sprite, group.first_detail) = (job.first_sprite, job.first_detail);
+            }
         }
+        self.detail_count += self.direct_details;
     }
 }
 

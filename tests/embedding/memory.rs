@@ -82,7 +82,7 @@ fn each_allocation_may_fail_and_the_library_recovers() {
     drop(engine);
     let accounts = ledger.accounts();
     assert_eq!(accounts.live.len(), 0);
-    let some = BTreeSet::from(["atlas", "cameras", "census", "sprites", "staging", "textures"]);
+    let some = BTreeSet::from(["atlas", "census", "sprites", "staging", "textures", "view"]);
     assert!(accounts.refused_names().is_superset(&some), "{:?}", accounts.refused_names());
 }
 

@@ -100,7 +100,7 @@ fn look(blend: Blend) -> Look {
     look
 }
 
-fn blending(format: CanvasFormat, test: impl FnOnce(&mut Studio)) {
+fn blending(format: CanvasFormat, test: impl Fn(&mut Studio)) {
     studio(|studio| {
         studio.canvas.size = UVec2::splat(16);
         studio.canvas.format = format;

@@ -126,8 +126,9 @@ fn flips_tiling_addresses_and_filters_work_together_with_rotation() {
     };
     let (uv_tiling, uv_offset) = (vec2(2.25, 1.75), vec2(-0.625, -0.25));
     let addresses = [Address::Repeat, Address::Clamp, Address::Mirror, Address::Border];
-    let mut flips = places(UVec2::splat(2)).map(|it| it.cmpeq(UVec2::ONE)).collect::<Vec<BVec2>>();
     studio(|studio| {
+        let mut flips =
+            places(UVec2::splat(2)).map(|it| it.cmpeq(UVec2::ONE)).collect::<Vec<BVec2>>();
         studio.canvas.size = UVec2::splat(40);
         for address in addresses {
             for filter in [Filter::Mipmaps, Filter::Linear, Filter::Nearest] {

@@ -108,7 +108,12 @@ fn smoke_dims_the_light_behind_it_and_not_the_light_in_front() {
     ];
     studio(|studio| {
         let expected = stacked([GREEN, smoke]) + Vec4::X * RED.w;
-        assert_near(middle(&studio.shoot(&effect(layers), 0.0)), expected, LAYERED, "smoke");
+        assert_near(
+            middle(&studio.shoot(&effect(layers.clone()), 0.0)),
+            expected,
+            LAYERED,
+            "smoke",
+        );
     });
 }
 
@@ -127,7 +132,12 @@ fn other_blends_go_under_the_sorted_batch_and_what_ignores_depth_goes_on_top() {
         studio.backdrop.colour = vec4(0.4, 0.6, 0.8, 1.0);
         let tinted = studio.backdrop.colour * vec4(0.5, 1.0, 0.25, 1.0) * vec4(1.5, 1.5, 1.0, 1.0);
         let expected = stacked([tinted, GREEN, RED, BLUE]);
-        assert_near(middle(&studio.shoot(&effect(layers), 0.0)), expected, LAYERED, "batches");
+        assert_near(
+            middle(&studio.shoot(&effect(layers.clone()), 0.0)),
+            expected,
+            LAYERED,
+            "batches",
+        );
     });
 }
 

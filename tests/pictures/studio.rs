@@ -2,7 +2,7 @@
 
 use motes::glam::{DVec3, UVec2, Vec3, camera, dcamera};
 use motes::standalone::{Backdrop, CanvasDesc, CanvasFormat, Gpu, GpuOptions, Headless, Picture};
-use motes::{Camera, Census, Effect, EffectId, InstanceId, Motes, Placement, ViewAxes};
+use motes::{Camera, Census, Effect, EffectId, InstanceId, Motes, Placement, Raster, ViewAxes};
 
 pub(crate) const NEAR: f32 = 1.0;
 pub(crate) const FAR: f32 = 33.0;
@@ -21,9 +21,16 @@ pub(crate) struct Studio {
     pub(crate) backdrop: Backdrop,
 }
 
-/// Runs a test under the validation layer. It starts with 64 × 64 black UNORM pixels, no depth,
+/// Runs a test with each rasteriser, under the validation layer. It starts with 64 × 64 black UNORM pixels, no depth,
 /// and an orthographic camera at [`FRONT`].
-pub(crate) fn studio(test: impl FnOnce(&mut Studio)) {
+pub(crate) fn studio(test: impl Fn(&mut Studio)) {
+    for raster in [Raster::Quads, Raster::Compute] {
+        println!("with {raster:?}");
+        studio_with(raster, &test);
+    }
+}
+
+pub(crate) fn studio_with(raster: Raster, test: impl FnOnce(&mut Studio)) {
     let gpu = Gpu::new(GpuOptions { validate: true, ..Default::default() }).unwrap();
     let mut studio = Studio {
         host: Headless::new(&gpu).unwrap(),
@@ -32,6 +39,7 @@ pub(crate) fn studio(test: impl FnOnce(&mut Studio)) {
         camera: orthographic(FRONT),
         backdrop: Backdrop::default(),
     };
+    studio.draw_with(raster);
     test(&mut studio);
     drop(studio);
     gpu.close().unwrap();
@@ -40,6 +48,10 @@ pub(crate) fn studio(test: impl FnOnce(&mut Studio)) {
 impl Studio {
     pub(crate) fn motes(&mut self) -> &mut Motes {
         self.host.motes()
+    }
+
+    pub(crate) fn draw_with(&mut self, raster: Raster) {
+        self.host.set_raster(raster);
     }
 
     pub(crate) fn load(&mut self, effect: &Effect) -> EffectId {

@@ -39,6 +39,14 @@ enum Rasteriser {
 }
 
 impl Device {
+    pub(crate) fn raster(&self) -> motes::Raster {
+        match self.raster {
+            Rasteriser::Auto => motes::Raster::Auto,
+            Rasteriser::Quads => motes::Raster::Quads,
+            Rasteriser::Compute => motes::Raster::Compute,
+        }
+    }
+
     /// Lends `work` a device, and then closes it, which is when validation reports leaks.
     pub(crate) fn with_gpu<T>(
         &self,
@@ -47,9 +55,6 @@ impl Device {
     ) -> Result<T> {
         if self.sim == Simulator::Cpu {
             return Err("this version has no CPU simulator; use `--sim gpu`".into());
-        }
-        if self.raster == Rasteriser::Compute {
-            return Err("this version has no compute rasteriser; use `--raster quads`".into());
         }
         let gpu = Gpu::new(GpuOptions { validate: self.validate, display })?;
         let done = work(&gpu)?;

@@ -49,7 +49,11 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, source: &Source, device: &Device) -> Result<()> {
     let effect = source.open(&args.file, Sprites::Load)?;
-    let picture = device.with_gpu(None, |gpu| draw(&mut Headless::new(gpu)?, &effect, args))?;
+    let picture = device.with_gpu(None, |gpu| {
+        let mut host = Headless::new(gpu)?;
+        host.set_raster(device.raster());
+        draw(&mut host, &effect, args)
+    })?;
     if picture.pixels.len() > 1 && picture.pixels.iter().all(|&pixel| pixel == picture.pixels[0]) {
         tell(format_args!(
             "note: the picture is all one colour; `motes sample --time {}` shows whether any \

@@ -76,6 +76,7 @@ impl Host {
 
     pub(crate) fn desc(&self) -> DeviceDesc {
         let enabled = Enabled {
+            int64_atomics: false,
             debug_utils: true,
             dynamic_rendering: true,
             independent_blend: true,

@@ -135,13 +135,14 @@ impl Stage {
                 (_, vk::SampleCountFlags::TYPE_1) => DepthSampling::Single,
                 _ => DepthSampling::Multisampled,
             },
+            ..TargetDesc::new(pass.described, desc.colours[0])
         });
         let depth_passes = depths.into_iter().map(depth_pass).collect();
         Self { target, desc, pass, depth_passes, scene_depth, host: host.clone() }
     }
 
     pub(crate) fn view<'a>(&self, cameras: &'a [Camera]) -> View<'a> {
-        View { target: self.target, cameras, depth: self.scene_depth }
+        View { depth: self.scene_depth, ..View::new(self.target, cameras, self.viewport()) }
     }
 
     /// One that covers the stage.

@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use motes::Raster;
 use motes::standalone::Gpu;
 
 use crate::Result;
@@ -52,21 +53,23 @@ struct Report {
     cpu_ms: f64,
     gpu_bytes: u64,
     frames: u32,
+    /// How many of them the compute rasteriser drew.
+    compute_frames: usize,
     device: String,
 }
 
 pub(crate) fn run(args: &Args, device: &Device) -> Result<()> {
-    let report = device.with_gpu(None, |gpu| measure(gpu, args))?;
+    let report = device.with_gpu(None, |gpu| measure(gpu, args, device.raster()))?;
     Ok(writeln!(io::stdout(), "{}", serde_json::to_string(&report)?)?)
 }
 
-fn measure(gpu: &Rc<Gpu>, args: &Args) -> Result<Report> {
+fn measure(gpu: &Rc<Gpu>, args: &Args, raster: Raster) -> Result<Report> {
     let Args { scene, count, frames, moving, .. } = *args;
     if scene == Scene::Crowd && count > MOST_INSTANCES {
         let cause = format!("a crowd has at most {MOST_INSTANCES} instances; lower N\n");
         return Err(clap::Error::raw(clap::error::ErrorKind::ValueValidation, cause).into());
     }
-    let mut rig = Rig::new(gpu, &scene.effect(count)?, &scene.positions(count), moving)?;
+    let mut rig = Rig::new(gpu, &scene.effect(count)?, &scene.positions(count), moving, raster)?;
     rig.warm_up(args.warmup)?;
     let times = (0..frames).map(|_| Ok(rig.timed_frame()?)).collect::<Result<Vec<_>>>()?;
     let gpu_bytes = rig.motes.stats().gpu_bytes;
@@ -90,6 +93,7 @@ fn measure(gpu: &Rc<Gpu>, args: &Args) -> Result<Report> {
         cpu_ms: median(|times| times.cpu),
         gpu_bytes,
         frames,
+        compute_frames: times.iter().filter(|times| times.uses_compute).count(),
         device: gpu.name().into(),
     })
 }

@@ -8,7 +8,7 @@ use motes::glam::DVec3;
 use motes::standalone::{
     Backdrop, Canvas, CanvasDesc, CanvasFormat, DepthDirection, Gpu, Picture, Result,
 };
-use motes::{Effect, InstanceId, Motes, Placement, TargetId, View};
+use motes::{Effect, InstanceId, Motes, Placement, Raster, TargetDesc, TargetId};
 
 use super::scene;
 use super::stopwatch::{Mark, Stopwatch};
@@ -22,6 +22,7 @@ pub(super) struct Times {
     pub(super) prepare: f64,
     pub(super) draw: f64,
     pub(super) cpu: f64,
+    pub(super) uses_compute: bool,
 }
 
 struct Member {
@@ -47,6 +48,7 @@ impl Rig {
         effect: &Effect,
         positions: &[DVec3],
         moving: bool,
+        raster: Raster,
     ) -> Result<Self> {
         let desc = CanvasDesc {
             size: scene::SIZE,
@@ -57,7 +59,7 @@ impl Rig {
         // SAFETY: the device and the canvas are kept until after `motes`, and each frame is waited for.
         let (mut motes, target) = unsafe {
             let mut motes = Motes::new(gpu.desc())?;
-            let target = motes.add_target(canvas.target())?;
+            let target = motes.add_target(TargetDesc { raster, ..canvas.target() })?;
             (motes, target)
         };
         let effect = motes.add_effect(effect)?;
@@ -129,16 +131,13 @@ impl Rig {
             unsafe { self.canvas.clear(commands, Backdrop::default()) };
             Ok(())
         })?;
-        let cpu = self.run(|rig, commands| {
+        let (cpu, uses_compute) = self.run(|rig, commands| {
             let start = Instant::now();
             rig.advance()?;
-            let view = View {
-                target: rig.target,
-                cameras: &[scene::camera()],
-                depth: rig.canvas.scene_depth(),
-            };
+            let camera = scene::camera();
+            let view = rig.canvas.view(rig.target, &camera);
             // SAFETY: the buffer is recording and is submitted, and only the draw is inside the pass.
-            unsafe {
+            let uses_compute = unsafe {
                 rig.stopwatch.mark(commands, Mark::Start);
                 rig.motes.simulate(commands, rig.frame)?;
                 rig.stopwatch.mark(commands, Mark::Simulated);
@@ -146,11 +145,12 @@ impl Rig {
                 rig.stopwatch.mark(commands, Mark::Prepared);
                 rig.canvas.pass(commands, || rig.motes.draw(commands, &view))?;
                 rig.stopwatch.mark(commands, Mark::Drawn);
-            }
-            Ok(start.elapsed().as_secs_f64() * 1e3)
+                view.uses_compute()
+            };
+            Ok((start.elapsed().as_secs_f64() * 1e3, uses_compute))
         })?;
         let [simulate, prepare, draw] = self.stopwatch.laps()?;
-        Ok(Times { simulate, prepare, draw, cpu })
+        Ok(Times { simulate, prepare, draw, cpu, uses_compute })
     }
 
     /// Draws one more frame, and returns it.

@@ -44,7 +44,7 @@ pub(crate) fn run(args: &Args, source: &Source, device: &Device) -> Result<()> {
     let display = events.owned_display_handle();
     device.with_gpu(Some(display.display_handle()?.as_raw()), |gpu| {
         tell(format_args!("Drawing with {}.\n{}", gpu.name(), controls::HELP));
-        let mut app = App { gpu, playlist, viewer: None, outcome: Ok(()) };
+        let mut app = App { gpu, raster: device.raster(), playlist, viewer: None, outcome: Ok(()) };
         events.run_app(&mut app)?;
         app.outcome
     })
@@ -54,6 +54,7 @@ pub(crate) fn run(args: &Args, source: &Source, device: &Device) -> Result<()> {
 struct App<'a> {
     gpu: &'a Rc<Gpu>,
     playlist: Playlist,
+    raster: motes::Raster,
     viewer: Option<Viewer>,
     outcome: Result<()>,
 }
@@ -68,7 +69,7 @@ impl App<'_> {
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.viewer.is_none() {
-            match Viewer::open(events, self.gpu, self.playlist.clone()) {
+            match Viewer::open(events, self.gpu, self.playlist.clone(), self.raster) {
                 Ok(viewer) => self.viewer = Some(viewer),
                 Err(error) => self.fail(events, error),
             }

@@ -40,11 +40,13 @@ impl Viewer {
         events: &ActiveEventLoop,
         gpu: &Rc<Gpu>,
         playlist: Playlist,
+        raster: motes::Raster,
     ) -> Result<Self> {
         let attributes = Window::default_attributes().with_title("Motes");
         let window = Rc::new(events.create_window(attributes.with_inner_size(OPENING_SIZE))?);
         let size = UVec2::from_array(window.inner_size().into());
         let (mut host, mut surveyor) = (Windowed::new(gpu, window.clone())?, Headless::new(gpu)?);
+        host.set_raster(raster);
         let stage =
             Stage::new(host.motes(), &mut surveyor, playlist.chosen(), size.max(UVec2::ONE))?;
         Ok(Self {

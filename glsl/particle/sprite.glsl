@@ -1,0 +1,18 @@
+// What drawing needs of a particle.
+
+const float LARGEST_HALF = 65504.0;
+
+// The instance's scale reaches the quad later, so here it is taken out of the speed.
+vec2 stretched_size(Particle p) {
+    float extra = emitter.stretch * length(p.velocity / max(abs(p.scale), 1e-9));
+    return vec2(p.size.x, p.size.y + (p.size.y < 0.0 ? -extra : extra));
+}
+
+Sprite sprite_of(Particle p) {
+    vec4 colour = clamp(p.colour, -LARGEST_HALF, LARGEST_HALF);
+    return Sprite(p.position, p.group, HEADING ? stretched_size(p) : p.size, uvec2(packHalf2x16(colour.rg), packHalf2x16(colour.ba)));
+}
+
+Detail detail_of(Particle p) {
+    return Detail(p.heading, p.rotation, p.scale, p.frame);
+}

@@ -1,0 +1,62 @@
+// Adds an additive sprite to the sums of its pixels. One thread does it all, so it suits tiny ones.
+
+// Integers add to the same total in any order. The buffer is the pixels again, for atomics.
+#ifdef WIDE
+
+layout(binding = 27) buffer Sums { uint64_t sums[]; };
+
+const uint64_t FIELD_STARTS = 1ul | 1ul << FIELD_BITS | 1ul << 2u * FIELD_BITS;
+
+// A field takes less than 256 at once.
+const float MOST_AT_ONCE = 255.0;
+
+void add_part(uint place, vec3 light) {
+    // Adding 2^23 leaves the rounded number in the low bits, sooner than a conversion does.
+    uvec3 part = floatBitsToUint(light * WIDE_UNIT + 8388608.0) & ((1u << FIELD_BITS) - 1u);
+    uint64_t amount = packUint2x32(uvec2(part.r | part.g << FIELD_BITS, part.g >> (32u - FIELD_BITS) | part.b << (2u * FIELD_BITS - 32u)));
+    uint64_t before = atomicAdd(sums[place], amount);
+    uint64_t carries = ((before + amount) ^ before ^ amount) >> FIELD_BITS & FIELD_STARTS;
+    if (carries == 0ul) return;
+    // A count that is half full is far past any light, and takes no more, so it never wraps.
+    uint64_t full = atomicAdd(sums[place + 1u], carries) >> (FIELD_BITS - 1u) & carries;
+    if (full != 0ul) atomicAdd(sums[place + 1u], -full);
+}
+
+void add_light(ivec2 pixel, vec3 light) {
+    uint place = 2u * pixel_place(uvec2(pixel));
+    while (max(light.r, max(light.g, light.b)) > MOST_AT_ONCE) {
+        vec3 part = min(light, MOST_AT_ONCE);
+        add_part(place, part);
+        light = min(light - part, LARGEST_LIGHT);
+    }
+    add_part(place, light);
+}
+
+#else
+
+layout(binding = 27) buffer Sums { uint sums[]; };
+
+void add_light(ivec2 pixel, vec3 light) {
+    uint place = 4u * pixel_place(uvec2(pixel));
+    uvec3 amount = uvec3(min(light, LARGEST_LIGHT) * NARROW_UNIT + 0.5);
+    if (amount == uvec3(0u)) return;
+    uvec3 before = uvec3(atomicAdd(sums[place], amount.r), atomicAdd(sums[place + 1u], amount.g), atomicAdd(sums[place + 2u], amount.b));
+    uvec3 wrapped = uvec3(lessThan(before + amount, before)) << uvec3(0u, 1u, 2u);
+    if (wrapped != uvec3(0u)) atomicOr(sums[place + 3u], wrapped.r | wrapped.g | wrapped.b);
+}
+
+#endif
+
+void splat(Stamp stamp, Coverage coverage) {
+    for (ivec2 pixel = coverage.low; pixel.y < coverage.high.y;) {
+        vec3 place;
+        float depth;
+        vec4 value;
+        // Read before it is needed, so that the depth and the texel are waited for together.
+        float hiding = hiding_depth(pixel);
+        if (find_pixel(stamp, pixel, place, depth) && stamp_pixel(stamp, pixel, place, value) && screen.depth_sign * depth <= hiding) {
+            add_light(pixel, max(value.rgb, 0.0));
+        }
+        pixel = pixel.x + 1 < coverage.high.x ? ivec2(pixel.x + 1, pixel.y) : ivec2(coverage.low.x, pixel.y + 1);
+    }
+}

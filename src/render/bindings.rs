@@ -1,0 +1,62 @@
+//! What the passes of a view bind, by the numbers that GLSL gives them.
+
+use ash::vk::BufferUsageFlags as Usage;
+use std::sync::Arc;
+
+use super::view::ViewRecord;
+use crate::error::Result;
+use crate::gpu::{Binding, Buffer, Context, GrowingBuffer, MemoryUse, Resource};
+
+/// The view, looks, groups, sprites, details and order, which every such pass has.
+pub(super) const SPRITES: [Binding; 6] = [
+    Binding::Uniform(16),
+    Binding::Storage(17),
+    Binding::Storage(18),
+    Binding::Storage(19),
+    Binding::Storage(20),
+    Binding::Storage(21),
+];
+pub(super) const SCRATCH: Binding = Binding::Storage(22);
+pub(super) const DRAWS: Binding = Binding::Storage(23);
+/// The atlas twice, the scene's depth, and the compute rasteriser's pixels and tiles.
+pub(super) const PAINTING: [Binding; 5] = [
+    Binding::Sampled(24),
+    Binding::Sampled(25),
+    Binding::Sampled(26),
+    Binding::Storage(27),
+    Binding::Storage(28),
+];
+
+/// What fills [`SPRITES`] and [`PAINTING`].
+pub(super) struct ViewResources {
+    pub(super) sprites: [Resource; 6],
+    pub(super) painting: [Resource; 5],
+}
+
+/// What one view keeps from `prepare` until `draw`.
+pub(super) struct ViewBuffers {
+    pub(super) record: Buffer,
+    /// The visible sprites of each batch, from the batch's first place on.
+    pub(super) order: GrowingBuffer,
+    pub(super) draws: GrowingBuffer,
+    pub(super) pixels: GrowingBuffer,
+    pub(super) tiles: GrowingBuffer,
+}
+
+impl ViewBuffers {
+    pub(super) fn new(context: &Arc<Context>) -> Result<Self> {
+        let (size, usage) =
+            (size_of::<ViewRecord>() as u64, Usage::UNIFORM_BUFFER | Usage::TRANSFER_DST);
+        Ok(Self {
+            record: Buffer::new(context, "view", size, usage, MemoryUse::Device)?,
+            order: GrowingBuffer::new(context, "draw order", Usage::empty())?,
+            draws: GrowingBuffer::new(context, "draws", Usage::INDIRECT_BUFFER)?,
+            pixels: GrowingBuffer::new(
+                context,
+                "pixels of the compute rasteriser",
+                Usage::empty(),
+            )?,
+            tiles: GrowingBuffer::new(context, "tiles", Usage::INDIRECT_BUFFER)?,
+        })
+    }
+}
