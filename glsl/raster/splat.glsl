@@ -10,16 +10,25 @@ const uint64_t FIELD_STARTS = 1ul | 1ul << FIELD_BITS | 1ul << 2u * FIELD_BITS;
 // A field takes less than 256 at once.
 const float MOST_AT_ONCE = 255.0;
 
+// A bit for each field that has carried into the next, or borrowed from it.
+uint64_t crossings(uint64_t before, uint64_t amount, uint64_t after) {
+    return (before ^ amount ^ after) >> FIELD_BITS & FIELD_STARTS;
+}
+
 void add_part(uint place, vec3 light) {
     // Adding 2^23 leaves the rounded number in the low bits, sooner than a conversion does.
     uvec3 part = floatBitsToUint(light * WIDE_UNIT + 8388608.0) & ((1u << FIELD_BITS) - 1u);
     uint64_t amount = packUint2x32(uvec2(part.r | part.g << FIELD_BITS, part.g >> (32u - FIELD_BITS) | part.b << (2u * FIELD_BITS - 32u)));
     uint64_t before = atomicAdd(sums[place], amount);
-    uint64_t carries = ((before + amount) ^ before ^ amount) >> FIELD_BITS & FIELD_STARTS;
+    uint64_t carries = crossings(before, amount, before + amount);
     if (carries == 0ul) return;
     // A count that is half full is far past any light, and takes no more, so it never wraps.
     uint64_t full = atomicAdd(sums[place + 1u], carries) >> (FIELD_BITS - 1u) & carries;
-    if (full != 0ul) atomicAdd(sums[place + 1u], -full);
+    if (full == 0ul) return;
+    // A carry that is not counted must leave the next field too, or it would show as that colour.
+    uint64_t stray = full << FIELD_BITS;
+    before = atomicAdd(sums[place], -stray);
+    atomicAdd(sums[place + 1u], -(full + crossings(before, stray, before - stray)));
 }
 
 void add_light(ivec2 pixel, vec3 light) {

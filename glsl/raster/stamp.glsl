@@ -52,7 +52,7 @@ Stamp make_stamp(Sprite sprite, Detail detail, Look look, uint look_index, Quad 
 // Times `depth_sign`, so that a fragment shows if its own is no greater.
 float hiding_depth(ivec2 pixel) {
 #ifdef DEPTH
-    return screen.depth_sign * stored_depth(max(pixel + ivec2(screen.corner), 0), 0u);
+    return screen.depth_sign * stored_depth(pixel + ivec2(screen.corner), 0u);
 #else
     return 0.0;
 #endif

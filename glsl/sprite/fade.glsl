@@ -12,12 +12,13 @@ layout(binding = 26) uniform sampler2DArray scene_depth;
 layout(binding = 26) uniform sampler2D scene_depth;
 #endif
 
-// The first sample, since an average of depths lies on no surface.
+// The first sample, since an average of depths lies on no surface. A viewport may start outside
+// the image, and comparing as unsigned keeps those texels in it too.
 float stored_depth(ivec2 texel, uint layer) {
 #ifdef MULTISAMPLED
-    texel = min(texel, textureSize(scene_depth).xy - 1);
+    texel = ivec2(min(uvec2(texel), uvec2(textureSize(scene_depth).xy - 1)));
 #else
-    texel = min(texel, textureSize(scene_depth, 0).xy - 1);
+    texel = ivec2(min(uvec2(texel), uvec2(textureSize(scene_depth, 0).xy - 1)));
 #endif
 #ifdef LAYERED
     return texelFetch(scene_depth, ivec3(texel, layer), 0).r;

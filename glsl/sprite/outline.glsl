@@ -9,7 +9,9 @@ bool is_triangle(uint vertex) {
 // How far mipmaps smear the texture, as shares of the quad. A texel of the coarser one is up to
 // two pixels wide, and filtering reaches one and a half of those.
 vec2 smear(Look look, Quad quad, Camera camera) {
-    if (!ANY_MIPMAPS || look.max_mip == 0.0) return vec2(0.0);
+    // A multisampled pixel is shaded at its centre, and would lose its samples beyond the cut. The
+    // margin of mipmaps covers those, and without it nothing is cut.
+    if (!ANY_MIPMAPS || look.max_mip == 0.0) return vec2(TARGET_MULTISAMPLED ? 1.0 : 0.0);
     vec2 scale = screen.to_pixels.xy / (camera.projection * vec4(quad.particle, 1.0)).w;
     mat2 to_pixels = mat2((camera.projection * vec4(quad.across, 0.0)).xy * scale, (camera.projection * vec4(quad.down, 0.0)).xy * scale);
     vec2 texels_per_pixel = look.frame_texels * vec2(length(to_pixels[1]), length(to_pixels[0])) / max(abs(determinant(to_pixels)), 1e-9);

@@ -133,7 +133,9 @@ impl Sprites {
             self.details.extend::<Detail>(commands, frames, details),
         ];
         // Read and write after write: passes use the buffers that were copied to, even after a failure.
-        commands.barrier(Access::COPY, Access::COPY | Access::COMPUTE | Access::DRAW);
+        // Write after read: an earlier view may have been drawn from them already.
+        commands
+            .barrier(Access::COPY | Access::DRAW, Access::COPY | Access::COMPUTE | Access::DRAW);
         moved.into_iter().try_for_each(|moved| moved.map(drop))
     }
 }

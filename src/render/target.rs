@@ -50,7 +50,8 @@ pub enum Occlusion {
     /// Only the pass's depth test can say, so all is drawn as quads.
     #[default]
     Unknown,
-    /// Nothing: the pass has no depth attachment, or nothing in it is in front of a particle.
+    /// Nothing: the pass has no depth attachment, or nothing in it is in front of a particle. With
+    /// a `scene_depth` all is drawn as quads, since that need not be ready until then.
     Nothing,
     /// The view's [`SceneDepth`](crate::SceneDepth) holds what the pass's depth attachment will, and
     /// compute shaders can read it when the view is prepared.
@@ -198,13 +199,21 @@ impl TargetDesc {
         self.samples != vk::SampleCountFlags::TYPE_1
     }
 
+    /// Whether all that hides or fades particles is ready when they are prepared.
+    fn knows_scene_early(&self) -> bool {
+        match self.occlusion {
+            Occlusion::Unknown => false,
+            Occlusion::Nothing => self.scene_depth == DepthSampling::None,
+            Occlusion::SceneDepth => self.scene_depth == DepthSampling::Single,
+        }
+    }
+
     /// The compute rasteriser has one sample and one layer.
     pub(super) fn allows_compute(&self) -> bool {
         self.raster != Raster::Quads
-            && self.occlusion != Occlusion::Unknown
+            && self.knows_scene_early()
             && !self.is_multisampled()
             && self.view_mask == 0
-            && self.scene_depth != DepthSampling::Multisampled
     }
 }
 
