@@ -1,7 +1,6 @@
 //! Frames in flight, on one queue or two, and calls that come at the wrong time.
 
 use std::collections::VecDeque;
-use std::io::Write;
 use std::rc::Rc;
 
 use motes::effect::{Blend, Image, NamedImage, Texture};
@@ -88,10 +87,9 @@ fn churn_ends_the_same_with_any_number_of_frames_in_flight() {
 fn churn_ends_the_same_with_async_compute() {
     let host = Host::new();
     if host.compute.family == host.graphics.family {
-        // Unlike `eprintln!`, this is shown for a test that passes.
-        let note =
-            "note: this device has no compute family, so async compute ran on its graphics queue";
-        writeln!(std::io::stderr(), "{note}").unwrap();
+        crate::note(
+            "this device has no compute family, so async compute ran on its graphics queue",
+        );
     }
     assert_churn_is_unchanged(&host, &[1, 2, 3].map(|in_flight| (in_flight, Submission::Async)));
 }

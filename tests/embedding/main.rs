@@ -1,17 +1,31 @@
 //! The contract with an engine, as `docs/embedding.md` states it, checked from a host on raw ash.
 
 mod conventions;
+mod costs;
 mod declarations;
+mod direct;
 mod frames;
 mod functions;
 mod host;
 mod memory;
+mod outlines;
+mod piles;
+mod ranges;
+mod rasterisers;
 mod scene;
 mod standalone;
 mod targets;
+mod tolerance;
 mod views;
 
+use std::io::Write;
+
 use motes::{Error, Result};
+
+/// Unlike `eprintln!`, this is shown for a test that passes.
+fn note(words: &str) {
+    writeln!(std::io::stderr(), "note: {words}").unwrap();
+}
 
 /// Asserts that a call was refused, in words that include `words`.
 #[track_caller]

@@ -29,7 +29,7 @@ fn all_memory_is_the_host_s_and_is_given_back() {
 }
 
 /// Repeats `call` until the allocator has refused each of its requests once, as it must at least one.
-fn persist<T>(mut call: impl FnMut() -> Result<T>) -> T {
+pub(crate) fn persist<T>(mut call: impl FnMut() -> Result<T>) -> T {
     let (refusals, value) = (0..100)
         .find_map(|refusals| match call() {
             Ok(value) => Some((refusals, value)),

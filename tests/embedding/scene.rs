@@ -58,6 +58,30 @@ pub(crate) fn spray(rate: u32) -> Effect {
     ))
 }
 
+/// Tiny additive sparks. A burst that never comes is so large that they can be drawn without
+/// sprites, however few there are. `keys` are the emitter's.
+pub(crate) fn sparks(keys: &str) -> Effect {
+    effect(&format!(
+        r#"
+        [[emitter]]
+        bursts = [{{ time = 1000, count = 200_000 }}]
+        shape.box.size = [4, 4, 2]
+        lifetime = 1
+        angle = 180
+        colour = {{ start = [0, 0, 0, 0.2], end = [1, 1, 1, 0.2], per_channel = true }}
+        look.blend = "additive"
+        look.filter = "linear"
+        {keys}
+        "#
+    ))
+}
+
+/// Takes an instance away, and its effect too. Pipelines stay.
+pub(crate) fn unload(motes: &mut Motes, instance: InstanceId) {
+    let effect = motes.instance(instance).unwrap().effect();
+    motes.remove_effect(effect).unwrap();
+}
+
 /// Loads an effect, and starts it `time` seconds in.
 pub(crate) fn play(motes: &mut Motes, effect: &Effect, time: f64) -> InstanceId {
     let effect = motes.add_effect(effect).unwrap();
@@ -70,6 +94,12 @@ pub(crate) fn play(motes: &mut Motes, effect: &Effect, time: f64) -> InstanceId 
 pub(crate) fn orbit(motes: &mut Motes, instance: InstanceId, angle: f64) {
     let place = Placement::at(DVec3::new(angle.cos(), angle.sin(), 0.0));
     motes.instance(instance).unwrap().place(place).unwrap();
+}
+
+/// Sees a stage of `size` pixels, one to a unit. The world's origin is at its bottom left.
+pub(crate) fn pixel_camera(size: UVec2) -> Camera {
+    let projection = vulkan::orthographic(0.0, size.x as f32, 0.0, size.y as f32, NEAR, FAR);
+    Camera { projection, ..camera() }
 }
 
 /// Looks along −Z from `eye`.

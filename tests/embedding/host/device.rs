@@ -47,7 +47,7 @@ impl Host {
         });
         let mut families = vec![gpu.queue_family()];
         families.extend(only_computes.map(|family| family as u32));
-        let device = open(&instance, physical_device, &families);
+        let device = open(&instance, physical_device, &families, gpu.desc().enabled.int64_atomics);
         let queue = |family| {
             let pool = vk::CommandPoolCreateInfo::default()
                 .flags(vk::CommandPoolCreateFlags::RESET_COMMAND_BUFFER)
@@ -83,6 +83,16 @@ impl Host {
             multiview: true,
         };
         DeviceDesc { device: self.device.handle(), enabled, ..self.gpu.desc() }
+    }
+
+    /// The same with 64-bit atomics, if the device has them.
+    pub(crate) fn desc_with_int64_atomics(&self) -> DeviceDesc {
+        let mut desc = self.desc();
+        desc.enabled.int64_atomics = self.gpu.desc().enabled.int64_atomics;
+        if !desc.enabled.int64_atomics {
+            crate::note("this device has no 64-bit atomics, so their tests ran without");
+        }
+        desc
     }
 
     pub(crate) fn can_test_depth_in(&self, format: vk::Format) -> bool {
@@ -153,14 +163,23 @@ impl Drop for Host {
     }
 }
 
-fn open(instance: &ash::Instance, physical: vk::PhysicalDevice, families: &[u32]) -> ash::Device {
+fn open(
+    instance: &ash::Instance,
+    physical: vk::PhysicalDevice,
+    families: &[u32],
+    int64_atomics: bool,
+) -> ash::Device {
     let queue = vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0]);
     let queues: Vec<_> = families.iter().map(|&family| queue.queue_family_index(family)).collect();
     let extensions = [khr::dynamic_rendering::NAME.as_ptr()];
-    let features = vk::PhysicalDeviceFeatures::default().independent_blend(true);
+    let features =
+        vk::PhysicalDeviceFeatures::default().independent_blend(true).shader_int64(int64_atomics);
+    let mut atomics = vk::PhysicalDeviceShaderAtomicInt64Features::default()
+        .shader_buffer_int64_atomics(int64_atomics);
     let mut layers = vk::PhysicalDeviceMultiviewFeatures::default().multiview(true);
     let mut passes = vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
     let info = vk::DeviceCreateInfo::default()
+        .push_next(&mut atomics)
         .push_next(&mut layers)
         .push_next(&mut passes)
         .enabled_features(&features)

@@ -198,6 +198,12 @@ impl Engine {
         stage.read(0, 0)
     }
 
+    /// Draws one frame with any view, and returns the first layer and how it was prepared.
+    pub(crate) fn picture_of(&mut self, stage: &Stage, view: &View) -> (Picture, PreparedView) {
+        let prepared = self.frame(|frame| frame.simulate()?.show_view(stage, view)).unwrap();
+        (stage.read(0, 0), prepared)
+    }
+
     /// Simulates one frame, and waits for all its particles.
     pub(crate) fn census(&mut self) -> Census {
         let id = self.frame(|frame| frame.simulate()?.request_census(usize::MAX)).unwrap();
@@ -231,8 +237,13 @@ impl Frame<'_> {
 
     /// Prepares one view, and draws it over the whole stage.
     pub(crate) fn show(&mut self, stage: &Stage, cameras: &[Camera]) -> Result<()> {
-        let view = self.prepare(&stage.view(cameras))?;
-        let walls: Vec<_> = cameras.iter().map(Walls::seen_by).collect();
-        stage.draw(self, &walls, &[(view, stage.viewport())])
+        self.show_view(stage, &stage.view(cameras)).map(drop)
+    }
+
+    /// Prepares one view, and draws it in its viewport.
+    pub(crate) fn show_view(&mut self, stage: &Stage, view: &View) -> Result<PreparedView> {
+        let prepared = self.prepare(view)?;
+        let walls: Vec<_> = view.cameras.iter().map(Walls::seen_by).collect();
+        stage.draw(self, &walls, &[(prepared, view.viewport)]).map(|()| prepared)
     }
 }

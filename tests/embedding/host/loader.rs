@@ -1,4 +1,5 @@
-//! A `vkGetInstanceProcAddr` that withholds functions, and watches or fails those that create.
+//! A `vkGetInstanceProcAddr` that withholds functions, watches or fails those that create, and
+//! counts dispatches and draws.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -17,8 +18,11 @@ pub(crate) struct Loader {
     /// If set, creations fail once this many more have succeeded.
     pub(crate) creations_left: Option<u32>,
     pub(crate) creations: u32,
+    /// Dispatches and draws.
+    pub(crate) launches: u32,
     /// The cache that each pipeline was built with.
     pub(crate) caches: Vec<vk::PipelineCache>,
+    device: vk::Device,
     of_instance: Option<vk::PFN_vkGetInstanceProcAddr>,
     of_device: Option<vk::PFN_vkGetDeviceProcAddr>,
 }
@@ -31,7 +35,9 @@ thread_local! {
 /// The host's device, behind this loader.
 pub(crate) fn desc(host: &Host) -> DeviceDesc {
     let desc = host.desc();
-    LOADER.with_borrow_mut(|loader| loader.of_instance = Some(desc.get_instance_proc_addr));
+    LOADER.with_borrow_mut(|loader| {
+        (loader.device, loader.of_instance) = (desc.device, Some(desc.get_instance_proc_addr));
+    });
     DeviceDesc { get_instance_proc_addr: of_instance, ..desc }
 }
 
@@ -60,6 +66,29 @@ pub(crate) const CREATORS: [(&CStr, Create); 8] = [
 pub(crate) const PIPELINE_CREATORS: [(&CStr, CreatePipelines); 2] = [
     (c"vkCreateComputePipelines", create_pipelines::<0>),
     (c"vkCreateGraphicsPipelines", create_pipelines::<1>),
+];
+
+/// For each function, a spy that counts its calls.
+macro_rules! launchers {
+    ($($name:literal($($argument:ident: $type:ty),*)),*) => {
+        [$({
+            type Real = unsafe extern "system" fn(vk::CommandBuffer, $($type),*);
+            unsafe extern "system" fn spy(commands: vk::CommandBuffer, $($argument: $type),*) {
+                LOADER.with_borrow_mut(|loader| loader.launches += 1);
+                let real = real(LOADER.with_borrow(|loader| loader.device), $name).unwrap();
+                // SAFETY: the real function has this signature, and gets the caller's arguments.
+                unsafe { transmute::<Function, Real>(real)(commands, $($argument),*) }
+            }
+            // SAFETY: whoever asks for it by this name casts it back to its true type.
+            ($name, unsafe { transmute::<Real, Function>(spy) })
+        }),*]
+    };
+}
+
+const LAUNCHERS: [(&CStr, Function); 3] = launchers![
+    c"vkCmdDispatch"(x: u32, y: u32, z: u32),
+    c"vkCmdDispatchIndirect"(buffer: vk::Buffer, offset: u64),
+    c"vkCmdDrawIndexedIndirect"(buffer: vk::Buffer, offset: u64, count: u32, stride: u32)
 ];
 
 fn is_offered(name: &CStr) -> bool {
@@ -96,7 +125,8 @@ unsafe extern "system" fn of_device(device: vk::Device, name: *const c_char) -> 
         let plain = CREATORS.map(|(name, spy)| (name, transmute::<Create, Function>(spy)));
         let pipelines = PIPELINE_CREATORS
             .map(|(name, spy)| (name, transmute::<CreatePipelines, Function>(spy)));
-        let spy = plain.into_iter().chain(pipelines).find(|(spied, _)| *spied == name);
+        let spy =
+            plain.into_iter().chain(pipelines).chain(LAUNCHERS).find(|(spied, _)| *spied == name);
         spy.map(|(_, spy)| spy).or_else(|| real(device, name))
     }
 }

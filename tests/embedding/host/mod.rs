@@ -13,4 +13,4 @@ mod stage;
 pub(crate) use device::Host;
 pub(crate) use engine::{Engine, Frame, Submission};
 pub(crate) use ledger::Ledger;
-pub(crate) use stage::{Begin, SCREEN, Soft, Stage, StageDesc, Walls};
+pub(crate) use stage::{Begin, OPEN, Pane, SCREEN, Soft, Stage, StageDesc, WALLED, Walls};

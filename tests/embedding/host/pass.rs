@@ -8,14 +8,13 @@ use ash::vk::{
 use super::image::Image;
 use super::{Begin, Host};
 
-/// What colour attachments are cleared to: the first to black, and the others to a mark.
-fn clear_colour(attachment: usize) -> [f32; 4] {
-    if attachment == 0 { [0.0, 0.0, 0.0, 1.0] } else { [0.0, 1.0, 0.0, 1.0] }
-}
+/// What colour attachments after the first are cleared to.
+const MARK: [f32; 4] = [0.0, 1.0, 0.0, 1.0];
 
 /// Colours are cleared, and depth is loaded.
 pub(super) struct Attachments {
     pub(super) colours: Vec<Image>,
+    pub(super) backdrop: [f32; 4],
     pub(super) depth: Option<Image>,
     pub(super) depth_layout: Layout,
     pub(super) view_mask: u32,
@@ -44,7 +43,7 @@ impl Attachments {
             }
             (_, layout) => (layout, Load::LOAD, Store::STORE),
         };
-        let color = vk::ClearColorValue { float32: clear_colour(index) };
+        let color = vk::ClearColorValue { float32: if index == 0 { self.backdrop } else { MARK } };
         vk::RenderingAttachmentInfo::default()
             .image_view(image.view)
             .image_layout(layout)

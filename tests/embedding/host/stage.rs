@@ -7,12 +7,14 @@ use motes::effect::ColourSpace;
 use motes::glam::{UVec2, Vec2, Vec3};
 use motes::standalone::Picture;
 use motes::{
-    Camera, DepthSampling, PreparedView, Result, SceneDepth, TargetDesc, TargetId, View, ViewAxes,
+    Camera, DepthSampling, Occlusion, PreparedView, Raster, Result, SceneDepth, TargetDesc,
+    TargetId, View, ViewAxes,
 };
 
 use super::image::{Image, Shape};
 use super::pass::{Attachments, Pass};
 use super::{Frame, Host};
+use crate::scene::camera;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Begin {
@@ -43,6 +45,10 @@ pub(crate) struct StageDesc {
     pub(crate) view_mask: u32,
     /// Whether the viewport's height is negative.
     pub(crate) flipped: bool,
+    pub(crate) backdrop: [f32; 4],
+    /// Under `SceneDepth`, the copy of the depth is drawn once, as the usual camera sees it.
+    pub(crate) occlusion: Occlusion,
+    pub(crate) raster: Raster,
 }
 
 /// The stage that others are variations of.
@@ -57,7 +63,17 @@ pub(crate) const SCREEN: StageDesc = StageDesc {
     samples: vk::SampleCountFlags::TYPE_1,
     view_mask: 0,
     flipped: false,
+    backdrop: [0.0, 0.0, 0.0, 1.0],
+    occlusion: Occlusion::Unknown,
+    raster: Raster::Auto,
 };
+
+/// One that the compute rasteriser draws on, among the walls.
+pub(crate) const WALLED: StageDesc =
+    StageDesc { occlusion: Occlusion::SceneDepth, raster: Raster::Compute, ..SCREEN };
+/// The same with no depth.
+pub(crate) const OPEN: StageDesc =
+    StageDesc { depth: None, soft: Soft::Off, occlusion: Occlusion::Nothing, ..WALLED };
 
 /// The depth value that fills each quarter of a layer, in reading order.
 #[derive(Clone, Copy)]
@@ -77,9 +93,16 @@ impl Walls {
     }
 }
 
+/// A surface of the host's own.
+#[derive(Clone, Copy)]
+pub(crate) struct Pane {
+    pub(crate) rect: vk::Rect2D,
+    pub(crate) colour: [f32; 4],
+}
+
 pub(crate) struct Stage {
     pub(crate) target: TargetId,
-    desc: StageDesc,
+    pub(crate) desc: StageDesc,
     pass: Pass,
     /// Passes that draw the walls, and the layout that each leaves its image in.
     depth_passes: Vec<(Pass, Layout)>,
@@ -95,7 +118,7 @@ impl Stage {
         desc: StageDesc,
         add: impl FnOnce(TargetDesc) -> TargetId,
     ) -> Self {
-        let StageDesc { size, samples, view_mask, .. } = desc;
+        let StageDesc { size, samples, view_mask, backdrop, .. } = desc;
         let layers = (u32::BITS - view_mask.leading_zeros()).max(1);
         let image = |format, size| Image::new(host, Shape { format, size, layers, samples });
         let depth = desc.depth.map(|format| image(format, size));
@@ -114,6 +137,7 @@ impl Stage {
         let depth_pass = |(image, layout)| {
             let only = Attachments {
                 colours: vec![],
+                backdrop,
                 depth: Some(image),
                 depth_layout: WRITING,
                 view_mask: 0,
@@ -121,8 +145,11 @@ impl Stage {
             (Pass::new(host, only, Begin::Dynamic), layout)
         };
         let colours = desc.colours.iter().map(|&format| image(format, size)).collect();
-        let pass =
-            Pass::new(host, Attachments { colours, depth, depth_layout, view_mask }, desc.begin);
+        let pass = Pass::new(
+            host,
+            Attachments { colours, backdrop, depth, depth_layout, view_mask },
+            desc.begin,
+        );
         let target = add(TargetDesc {
             pass: pass.described,
             colour_formats: desc.colours.to_vec(),
@@ -135,10 +162,16 @@ impl Stage {
                 (_, vk::SampleCountFlags::TYPE_1) => DepthSampling::Single,
                 _ => DepthSampling::Multisampled,
             },
+            occlusion: desc.occlusion,
+            raster: desc.raster,
             ..TargetDesc::new(pass.described, desc.colours[0])
         });
         let depth_passes = depths.into_iter().map(depth_pass).collect();
-        Self { target, desc, pass, depth_passes, scene_depth, host: host.clone() }
+        let mut stage = Self { target, desc, pass, depth_passes, scene_depth, host: host.clone() };
+        if let Some(copy) = stage.depth_passes.pop_if(|_| desc.occlusion == Occlusion::SceneDepth) {
+            host.run(|commands| stage.draw_depth(commands, &copy, &[Walls::seen_by(&camera())]));
+        }
+        stage
     }
 
     pub(crate) fn view<'a>(&self, cameras: &'a [Camera]) -> View<'a> {
@@ -159,29 +192,79 @@ impl Stage {
         walls: &[Walls],
         views: &[(PreparedView, vk::Viewport)],
     ) -> Result<()> {
-        let (host, commands) = (&*self.host, frame.graphics);
-        for (pass, layout) in &self.depth_passes {
-            let image = pass.attachments.depth.unwrap();
-            image.transition(host, commands, Layout::UNDEFINED, WRITING);
-            pass.record(host, commands, || self.build_walls(commands, image.shape.size, walls));
-            image.transition(host, commands, WRITING, *layout);
-        }
-        let colours = &self.pass.attachments.colours;
-        for image in colours {
-            image.transition(host, commands, Layout::UNDEFINED, Layout::COLOR_ATTACHMENT_OPTIMAL);
-        }
-        self.pass.record(host, commands, || {
-            // SAFETY: this is the pass that the target describes, and the engine submits it.
-            views.iter().try_for_each(|(view, viewport)| unsafe {
-                host.device.cmd_set_viewport(commands, 0, &[*viewport]);
-                host.device.cmd_set_scissor(commands, 0, &[colours[0].shape.extent().into()]);
-                frame.motes.draw(commands, view)
+        self.record(frame, walls, |commands| {
+            views.iter().try_for_each(|(view, viewport)| {
+                self.set_viewport(commands, *viewport);
+                // SAFETY: this is the pass that the target describes, and the engine submits it.
+                unsafe { frame.motes.draw(commands, view) }
             })
         })
     }
 
+    /// Records one pass with some ranges of a view. After each, the host paints a pane that hides
+    /// all behind it but writes no depth.
+    pub(crate) fn draw_ranges(
+        &self,
+        frame: &Frame,
+        view: &PreparedView,
+        ranges: &[(usize, Pane)],
+    ) -> Result<()> {
+        self.record(frame, &[], |commands| {
+            self.set_viewport(commands, self.viewport());
+            for &(range, Pane { rect, colour }) in ranges {
+                let color = vk::ClearColorValue { float32: colour };
+                let paint = vk::ClearAttachment::default()
+                    .aspect_mask(vk::ImageAspectFlags::COLOR)
+                    .clear_value(vk::ClearValue { color });
+                let place = vk::ClearRect { rect, base_array_layer: 0, layer_count: 1 };
+                // SAFETY: this is the pass that the target describes, and the engine submits it.
+                unsafe {
+                    frame.motes.draw_range(commands, view, range)?;
+                    self.host.device.cmd_clear_attachments(commands, &[paint], &[place]);
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn record<T>(
+        &self,
+        frame: &Frame,
+        walls: &[Walls],
+        inside: impl FnOnce(vk::CommandBuffer) -> T,
+    ) -> T {
+        let (host, commands) = (&*self.host, frame.graphics);
+        self.depth_passes.iter().for_each(|pass| self.draw_depth(commands, pass, walls));
+        for image in &self.pass.attachments.colours {
+            image.transition(host, commands, Layout::UNDEFINED, Layout::COLOR_ATTACHMENT_OPTIMAL);
+        }
+        self.pass.record(host, commands, || inside(commands))
+    }
+
+    fn set_viewport(&self, commands: vk::CommandBuffer, viewport: vk::Viewport) {
+        let whole = self.pass.attachments.colours[0].shape.extent().into();
+        // SAFETY: the buffer is recording.
+        unsafe {
+            self.host.device.cmd_set_viewport(commands, 0, &[viewport]);
+            self.host.device.cmd_set_scissor(commands, 0, &[whole]);
+        }
+    }
+
+    fn draw_depth(
+        &self,
+        commands: vk::CommandBuffer,
+        (pass, layout): &(Pass, Layout),
+        walls: &[Walls],
+    ) {
+        let (host, image) = (&*self.host, pass.attachments.depth.unwrap());
+        image.transition(host, commands, Layout::UNDEFINED, WRITING);
+        pass.record(host, commands, || self.build_walls(commands, image.shape.size, walls));
+        image.transition(host, commands, WRITING, *layout);
+    }
+
     fn build_walls(&self, commands: vk::CommandBuffer, size: UVec2, walls: &[Walls]) {
-        let extent = vk::Extent2D { width: size.x / 2, height: size.y / 2 };
+        // With an odd size the quarters overlap, rather than leave a gap.
+        let extent = vk::Extent2D { width: size.x.div_ceil(2), height: size.y.div_ceil(2) };
         for (base_array_layer, Walls(depths)) in (0..).zip(walls) {
             for (quarter, &depth) in (0..).zip(depths) {
                 let [x, y] =
