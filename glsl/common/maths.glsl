@@ -1,5 +1,6 @@
 // Arithmetic that Vulkan lacks, or promises too little of.
 
+const float LARGEST_HALF = 65504.0;
 const float TURN = 6.28318530718;
 
 // Cosine and sine, good to 4e-7 where the built-in ones may be off by 2^-11.

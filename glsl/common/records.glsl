@@ -361,3 +361,11 @@ struct QuadPass {
     uint first_sprite;
     uint caps;              // the merge's second draw
 };
+
+// The way between a viewport's area and its half-size picture.
+struct Resampling {
+    vec4 depth_terms;       // a, c, b and d, where view space Z is stored as (a z + b) / (c z + d)
+    vec2 corner;            // as in Screen
+    uvec2 size;
+    uint has_depth;
+};

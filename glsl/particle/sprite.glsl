@@ -1,7 +1,5 @@
 // What drawing needs of a particle.
 
-const float LARGEST_HALF = 65504.0;
-
 // The instance's scale reaches the quad later, so here it is taken out of the speed.
 vec2 stretched_size(Particle p) {
     float extra = emitter.stretch * length(p.velocity / max(abs(p.scale), 1e-9));

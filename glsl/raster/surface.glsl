@@ -26,7 +26,7 @@ const float NARROW_UNIT = 65536.0;
 // Wide sums are three fields in 64 bits, and then three more that count their carries.
 const float WIDE_UNIT = 8192.0;
 const uint FIELD_BITS = 21u;
-const float LARGEST_LIGHT = 65504.0;
+const float LARGEST_LIGHT = LARGEST_HALF;
 
 uint tile_count() {
     return screen.tiles.x * screen.tiles.y;

@@ -4,8 +4,9 @@ use std::ffi::CStr;
 
 use ash::vk::{self, AccessFlags, PipelineStageFlags as Stage};
 use bytemuck::Pod;
+use glam::UVec2;
 
-use super::{Buffer, Context, Image, PassLayout};
+use super::{Buffer, Context, Image, Owned, PassLayout, RenderPass, viewport_over};
 use crate::layout::WORKGROUP_SIZE;
 
 /// One side of a barrier.
@@ -33,6 +34,14 @@ impl Access {
     );
     pub(crate) const INDIRECT: Self =
         Self::of(&[Stage::DRAW_INDIRECT], &[AccessFlags::INDIRECT_COMMAND_READ]);
+    pub(crate) const BLEND: Self = Self::of(
+        &[Stage::COLOR_ATTACHMENT_OUTPUT],
+        &[AccessFlags::COLOR_ATTACHMENT_READ, AccessFlags::COLOR_ATTACHMENT_WRITE],
+    );
+    pub(crate) const DEPTH_TEST: Self = Self::of(
+        &[Stage::EARLY_FRAGMENT_TESTS, Stage::LATE_FRAGMENT_TESTS],
+        &[AccessFlags::DEPTH_STENCIL_ATTACHMENT_READ, AccessFlags::DEPTH_STENCIL_ATTACHMENT_WRITE],
+    );
     pub(crate) const HOST_READ: Self = Self::of(&[Stage::HOST], &[AccessFlags::HOST_READ]);
 
     pub(crate) const fn of(mut stages: &[Stage], mut accesses: &[AccessFlags]) -> Self {
@@ -253,6 +262,39 @@ impl<'a> Commands<'a> {
         unsafe {
             self.context.device.cmd_dispatch_indirect(self.buffer, command.handle(), offset as u64)
         }
+    }
+
+    /// Records a render pass around `draw`, with a viewport and scissor that cover `size`. Any
+    /// clearing is to zero.
+    pub(crate) fn pass<T>(
+        self,
+        pass: &RenderPass,
+        framebuffer: &Owned<vk::Framebuffer>,
+        size: UVec2,
+        draw: impl FnOnce() -> T,
+    ) -> T {
+        let (device, zero) = (&self.context.device, [vk::ClearValue::default()]);
+        let area = vk::Rect2D::from(vk::Extent2D { width: size.x, height: size.y });
+        let begin = vk::RenderPassBeginInfo::default()
+            .render_pass(pass.handle())
+            .framebuffer(framebuffer.handle())
+            .render_area(area)
+            .clear_values(&zero);
+        // SAFETY: see the type.
+        unsafe {
+            device.cmd_begin_render_pass(self.buffer, &begin, vk::SubpassContents::INLINE);
+            device.cmd_set_viewport(self.buffer, 0, &[viewport_over(size)]);
+            device.cmd_set_scissor(self.buffer, 0, &[area]);
+        }
+        let drawn = draw();
+        // SAFETY: it ends the pass begun above.
+        unsafe { device.cmd_end_render_pass(self.buffer) };
+        drawn
+    }
+
+    pub(crate) fn draw_triangle(self) {
+        // SAFETY: see the type.
+        unsafe { self.context.device.cmd_draw(self.buffer, 3, 1, 0, 0) }
     }
 
     pub(crate) fn bind_indices(self, indices: &Buffer) {

@@ -1,6 +1,7 @@
 //! The host's Vulkan device, and objects on it that free themselves. Nothing here knows particles.
 
 mod allocator;
+mod attachment;
 mod buffer;
 mod commands;
 mod context;
@@ -15,6 +16,7 @@ pub use allocator::{Allocation, AllocationRequest, Allocator, MemoryUse};
 pub use context::Stats;
 pub use desc::{AsyncCompute, DeviceDesc, Enabled, Requirements};
 
+pub(crate) use attachment::{Attachment, RenderPass, viewport_over};
 pub(crate) use buffer::{Buffer, GrowingBuffer, binding_limit};
 pub(crate) use commands::{Access, Commands};
 pub(crate) use context::Context;

@@ -80,6 +80,7 @@ device_object!(
     DescriptorSetLayoutCreateInfo,
     create_descriptor_set_layout
 );
+device_object!(Framebuffer, destroy_framebuffer, FramebufferCreateInfo, create_framebuffer);
 device_object!(Image, destroy_image, ImageCreateInfo, create_image);
 device_object!(ImageView, destroy_image_view, ImageViewCreateInfo, create_image_view);
 device_object!(Pipeline, destroy_pipeline);
@@ -90,12 +91,11 @@ device_object!(
     create_pipeline_layout
 );
 device_object!(QueryPool, destroy_query_pool, QueryPoolCreateInfo, create_query_pool);
+device_object!(RenderPass, destroy_render_pass, RenderPassCreateInfo, create_render_pass);
 device_object!(Sampler, destroy_sampler, SamplerCreateInfo, create_sampler);
 device_object!(ShaderModule, destroy_shader_module, ShaderModuleCreateInfo, create_shader_module);
 
 // Only a host needs these.
 device_object!(CommandPool, destroy_command_pool, CommandPoolCreateInfo, create_command_pool);
 device_object!(Fence, destroy_fence, FenceCreateInfo, create_fence);
-device_object!(Framebuffer, destroy_framebuffer, FramebufferCreateInfo, create_framebuffer);
-device_object!(RenderPass, destroy_render_pass, RenderPassCreateInfo, create_render_pass);
 device_object!(Semaphore, destroy_semaphore, SemaphoreCreateInfo, create_semaphore);

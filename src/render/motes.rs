@@ -6,8 +6,9 @@ use ash::vk;
 use glam::DVec3;
 
 use super::census::Censuses;
-use super::drawing::{Drawing, Source};
+use super::drawing::Drawing;
 use super::looks::Looks;
+use super::passes::Source;
 use super::simulation::Simulation;
 use super::sprites::Sprites;
 use super::{Census, CensusId, PreparedView, TargetDesc, TargetId, View};
@@ -170,12 +171,14 @@ impl Motes {
         recorded.inspect_err(|_| self.world.forget_storage())
     }
 
-    /// Records the culling and sorting of this frame's particles for one view.
+    /// Records the culling and sorting of this frame's particles for one view, and any drawing that
+    /// is done in compute or at half size.
     ///
     /// # Safety
     ///
     /// As for [`simulate`](Self::simulate). The view's depth, if any, is of the kind that its
-    /// target names, and lives until the frame has finished.
+    /// target names, and lives until the frame has finished. Under
+    /// [`Occlusion::SceneDepth`](crate::Occlusion::SceneDepth) shaders can read it already.
     pub unsafe fn prepare(
         &mut self,
         commands: vk::CommandBuffer,

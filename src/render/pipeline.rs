@@ -15,9 +15,13 @@ pub(super) enum Stages {
     /// Billboards with a blend state, and with the looks that the switches cover.
     Quads(BlendState, Switches),
     /// The compute rasteriser's picture.
-    Merge,
+    Merge(BlendState),
     /// That picture's caps.
     Cap,
+    /// The scene's depth at half size, to both attachments.
+    HalveDepth,
+    /// The half-size picture.
+    Enlarge,
 }
 
 /// # Safety
@@ -28,14 +32,18 @@ pub(super) unsafe fn build(
     target: &TargetDesc,
     what: Stages,
 ) -> Result<Owned<vk::Pipeline>> {
+    // These draw what has been tested against depth already.
+    let untested = |mut state: BlendState, shaders| {
+        state.ignores_depth = true;
+        (state, Switches::default(), shaders)
+    };
+    let merge = [shaders::MERGE_VERTEX, shaders::MERGE_FRAGMENT];
     let (state, needs, [vertex, fragment]) = match what {
         Stages::Quads(state, needs) => (state, needs, shaders_for(target)),
-        // The compute rasteriser has tested depth already.
-        Stages::Merge | Stages::Cap => {
-            let mut state = BlendState::MAIN;
-            state.ignores_depth = true;
-            (state, Switches::default(), [shaders::MERGE_VERTEX, shaders::MERGE_FRAGMENT])
-        }
+        Stages::Merge(state) => untested(state, merge),
+        Stages::Cap => untested(BlendState::MAIN, merge),
+        Stages::HalveDepth => untested(BlendState::MAIN, [shaders::SCREEN, shaders::HALF_DEPTH]),
+        Stages::Enlarge => untested(BlendState::MAIN, [shaders::SCREEN, shaders::HALF_ENLARGE]),
     };
     let (context, specialization) =
         (layout.context(), Specialization::new(needs | target.switches(layout.context().enabled)));
@@ -66,15 +74,23 @@ pub(super) unsafe fn build(
     } else {
         vk::CompareOp::LESS_OR_EQUAL
     };
-    let depth = vk::PipelineDepthStencilStateCreateInfo::default()
+    let mut depth = vk::PipelineDepthStencilStateCreateInfo::default()
         .depth_test_enable(!state.ignores_depth)
         .depth_compare_op(nearer);
     // The default has an empty write mask.
     let mut attachments =
         vec![vk::PipelineColorBlendAttachmentState::default(); target.colour_formats.len()];
     attachments[0] = blending(state);
-    if let Stages::Cap = what {
-        attachments[0].color_blend_op = vk::BlendOp::MIN;
+    match what {
+        Stages::Cap => attachments[0].color_blend_op = vk::BlendOp::MIN,
+        Stages::HalveDepth => {
+            attachments[0].blend_enable = vk::FALSE;
+            depth = depth
+                .depth_test_enable(true)
+                .depth_write_enable(true)
+                .depth_compare_op(vk::CompareOp::ALWAYS);
+        }
+        Stages::Quads(..) | Stages::Merge(_) | Stages::Enlarge => {}
     }
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
 

@@ -38,16 +38,24 @@ pub(super) struct RasterPipelines {
     pub(super) direct: HashMap<Switches, Pipeline>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Host,
+    /// Our own picture of the main batch. Its alpha gathers how much the sprites cover.
+    HalfSize,
+}
+
 pub(super) struct Target {
     pub(super) desc: TargetDesc,
+    role: Role,
     quads: BTreeMap<BlendState, QuadPipeline>,
     pub(super) raster: Option<RasterPipelines>,
 }
 
 impl Target {
     /// Whoever adds a target vouches for its pass until it is removed.
-    pub(super) fn new(desc: TargetDesc) -> Self {
-        Self { desc, quads: BTreeMap::new(), raster: None }
+    pub(super) fn new(desc: TargetDesc, role: Role) -> Self {
+        Self { desc, role, quads: BTreeMap::new(), raster: None }
     }
 
     pub(super) fn quads(&self, state: BlendState) -> Option<vk::Pipeline> {
@@ -67,13 +75,14 @@ impl Target {
         for emitter in emitters.clone() {
             *wanted.entry(emitter.appearance.state).or_default() |= emitter.appearance.needs;
         }
+        wanted.retain(|&state, _| self.role == Role::Host || state == BlendState::MAIN);
         for (state, needs) in wanted {
             let covered = self.quads.get(&state).map(|quads| quads.covers);
             let covers = needs | covered.unwrap_or_default();
             if covered == Some(covers) {
                 continue;
             }
-            let pipeline = self.graphics(layouts, Stages::Quads(state, covers))?;
+            let pipeline = self.graphics(layouts, Stages::Quads(self.blending(state), covers))?;
             if let (BlendState::MAIN, Some(raster_layout)) = (state, raster_layout) {
                 self.cover_raster(layouts, raster_layout, frames, covers)?;
             }
@@ -106,13 +115,18 @@ impl Target {
                 std::mem::replace(&mut raster.tiles, tiles),
             ]);
         } else {
-            let merge = self.graphics(layouts, Stages::Merge)?;
+            let merge = self.graphics(layouts, Stages::Merge(self.blending(BlendState::MAIN)))?;
             let cap =
                 self.desc.clamps().then(|| self.graphics(layouts, Stages::Cap)).transpose()?;
             self.raster =
                 Some(RasterPipelines { splat, tiles, merge, cap, direct: HashMap::new() });
         }
         Ok(())
+    }
+
+    fn blending(&self, mut state: BlendState) -> BlendState {
+        state.writes_alpha |= self.role == Role::HalfSize;
+        state
     }
 
     fn graphics(&self, layouts: &Layouts, stages: Stages) -> Result<Pipeline> {

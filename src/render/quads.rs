@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::SceneDepth;
 use super::bindings::{self, ViewBuffers, ViewResources};
+use super::passes::Share;
 use super::pipelines::Target;
 use crate::error::Result;
 use crate::gpu::{
@@ -31,6 +31,7 @@ const FORMS: [(u32, &[u32]); 3] = [
 pub(super) struct Prepared {
     pub(super) set: vk::DescriptorSet,
     pub(super) range_count: usize,
+    pub(super) share: Share,
     /// Whether the main batch is in the compute rasteriser's picture.
     pub(super) merges: bool,
 }
@@ -78,11 +79,15 @@ impl Quads {
         Ok(())
     }
 
-    pub(super) fn depth_resource(&self, depth: SceneDepth) -> Resource {
+    pub(super) fn unfiltered(
+        &self,
+        image_view: vk::ImageView,
+        image_layout: vk::ImageLayout,
+    ) -> Resource {
         Resource::Image(vk::DescriptorImageInfo {
             sampler: self.depth_sampler.handle(),
-            image_view: depth.view,
-            image_layout: depth.layout,
+            image_view,
+            image_layout,
         })
     }
 
@@ -94,6 +99,7 @@ impl Quads {
         frames.make_set(&self.layout, &[&resources.sprites[..], &resources.painting].concat())
     }
 
+    /// `instead` is called in the place of each batch that is not among the view's share.
     pub(super) fn record(
         &self,
         commands: Commands,
@@ -101,11 +107,17 @@ impl Quads {
         target: &Target,
         (view, buffers): (&Prepared, &ViewBuffers),
         ranges: Range<usize>,
+        instead: impl Fn(),
     ) {
         commands.bind_set(&self.layout, view.set);
         commands.bind_indices(&self.indices);
         for range in ranges {
             for (index, batch) in plan.busy_batches() {
+                if !view.share.has(batch) {
+                    instead();
+                    commands.bind_set(&self.layout, view.set);
+                    continue;
+                }
                 if view.merges && batch.state == BlendState::MAIN {
                     self.merge(commands, target, buffers, batch.ordered);
                     continue;

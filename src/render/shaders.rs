@@ -36,6 +36,9 @@ shaders! {
     TILES_DEPTH = "raster_tiles.comp.depth";
     MERGE_VERTEX = "merge.vert";
     MERGE_FRAGMENT = "merge.frag";
+    SCREEN = "screen.vert";
+    HALF_DEPTH = "half_depth.frag";
+    HALF_ENLARGE = "half_enlarge.frag";
     VERTEX = "quad.vert";
     VERTEX_MULTIVIEW = "quad.vert.multiview";
     FRAGMENT = "quad.frag";

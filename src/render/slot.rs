@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::TargetId;
 use super::bindings::ViewBuffers;
 use super::chooser::{Chooser, Method, Trial};
+use super::half::{Enlarging, HalfImages};
 use super::quads::Prepared;
 use crate::error::Result;
 use crate::gpu::{Commands, Context, Frames, Lap, Timer};
@@ -22,9 +23,19 @@ struct Timed {
 
 pub(super) struct ViewSlot {
     pub(super) buffers: ViewBuffers,
-    pub(super) target: TargetId,
+    /// Made for the first view that is drawn at half size.
+    pub(super) images: Option<HalfImages>,
     /// `None` until this frame's view has been prepared in full.
     pub(super) prepared: Option<Prepared>,
+    /// There if this frame's main batch is in `images`.
+    pub(super) enlarging: Option<Enlarging>,
+    pub(super) referee: Referee,
+}
+
+/// Times each method that the chooser tries.
+pub(super) struct Referee {
+    /// That of the latest view. Measurements of another do not count.
+    pub(super) target: TargetId,
     chooser: Chooser,
     timer: Option<Timer>,
     timed: VecDeque<Timed>,
@@ -34,14 +45,20 @@ impl ViewSlot {
     pub(super) fn new(context: &Arc<Context>) -> Result<Self> {
         Ok(Self {
             buffers: ViewBuffers::new(context)?,
-            target: TargetId::default(),
+            images: None,
             prepared: None,
-            chooser: Chooser::default(),
-            timer: Timer::new(context)?,
-            timed: VecDeque::new(),
+            enlarging: None,
+            referee: Referee {
+                target: TargetId::default(),
+                chooser: Chooser::default(),
+                timer: Timer::new(context)?,
+                timed: VecDeque::new(),
+            },
         })
     }
+}
 
+impl Referee {
     /// Picks among `methods` for this frame, and if there is a choice gives the lap that times it.
     /// A device without timestamps takes the first.
     pub(super) fn choose(
@@ -52,7 +69,6 @@ impl ViewSlot {
         methods: &[Method],
         sprites: u64,
     ) -> (Method, Option<Lap>) {
-        self.prepared = None;
         if std::mem::replace(&mut self.target, target) != target {
             self.chooser = Chooser::default();
             self.timed.clear();

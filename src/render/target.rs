@@ -92,6 +92,10 @@ pub struct TargetDesc {
     pub occlusion: Occlusion,
     /// What draws them.
     pub raster: Raster,
+    /// Draws alpha-blended and additive sprites at half the width and height, when they are
+    /// prepared. It needs one sample, one layer, no async compute, and either
+    /// [`Occlusion::SceneDepth`] or [`Occlusion::Nothing`] with no `scene_depth`.
+    pub half_resolution: bool,
 }
 
 impl TargetDesc {
@@ -110,6 +114,7 @@ impl TargetDesc {
                 _ => Occlusion::Unknown,
             },
             raster: Raster::Auto,
+            half_resolution: false,
         }
     }
 
@@ -177,15 +182,37 @@ impl TargetDesc {
             self.occlusion != Occlusion::SceneDepth || self.scene_depth != DepthSampling::None,
             "`Occlusion::SceneDepth` needs a `scene_depth`",
         )?;
+        if self.half_resolution {
+            self.check_half_resolution(context)?;
+        }
         require(self.camera_count() <= MAX_CAMERAS, "a view mask may use only the first six layers")
     }
 
+    fn check_half_resolution(&self, context: &Context) -> Result<()> {
+        require(!self.is_multisampled(), "`half_resolution` needs `samples` to be 1")?;
+        require(self.view_mask == 0, "`half_resolution` needs `view_mask` to be 0")?;
+        require(
+            self.knows_scene_early(),
+            "`half_resolution` needs `Occlusion::SceneDepth` with `DepthSampling::Single`, or \
+             `Occlusion::Nothing` with no `scene_depth`",
+        )?;
+        require(
+            !context.async_compute,
+            "`half_resolution` draws in `prepare`, which a queue for `async_compute` cannot do",
+        )
+    }
+
+    /// `encoding`, with the default filled in.
+    pub(super) fn colour_space(&self) -> ColourSpace {
+        self.encoding.unwrap_or(match Numbers::of(self.colour_formats[0]) {
+            Numbers::Unorm => ColourSpace::Gamma,
+            Numbers::Srgb | Numbers::Float => ColourSpace::Linear,
+        })
+    }
+
     pub(super) fn switches(&self, enabled: Enabled) -> Switches {
-        let numbers = Numbers::of(self.colour_formats[0]);
-        let gamma =
-            self.encoding.map_or(numbers == Numbers::Unorm, |space| space == ColourSpace::Gamma);
         layout::WIDE_SUMS.when(enabled.int64_atomics)
-            | layout::TARGET_GAMMA.when(gamma)
+            | layout::TARGET_GAMMA.when(self.colour_space() == ColourSpace::Gamma)
             | layout::TARGET_CLAMPS.when(self.clamps())
             | layout::TARGET_MULTISAMPLED.when(self.is_multisampled())
     }
@@ -208,9 +235,11 @@ impl TargetDesc {
         }
     }
 
-    /// The compute rasteriser has one sample and one layer.
+    /// The compute rasteriser has one sample and one layer. At half resolution it draws on the
+    /// half-size picture instead.
     pub(super) fn allows_compute(&self) -> bool {
         self.raster != Raster::Quads
+            && !self.half_resolution
             && self.knows_scene_early()
             && !self.is_multisampled()
             && self.view_mask == 0

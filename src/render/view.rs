@@ -71,7 +71,7 @@ impl PreparedView {
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct ViewRecord {
     pub(super) screen: Screen,
-    cameras: [layout::Camera; MAX_CAMERAS as usize],
+    pub(super) cameras: [layout::Camera; MAX_CAMERAS as usize],
     splits: [f32; MAX_SPLITS],
 }
 
@@ -152,14 +152,18 @@ impl<'a> View<'a> {
         })
     }
 
-    /// Whether the compute rasteriser, which has one picture and tests plain depths, can draw it.
+    /// Whether one picture, tested against the scene's depth as it is stored, can stand for it.
+    pub(super) fn can_be_drawn_early(&self) -> bool {
+        self.splits.is_empty()
+            && (self.viewport.min_depth, self.viewport.max_depth) == (0.0, 1.0)
+            && self.depth.is_none_or(|depth| depth.scale == Vec2::ONE)
+    }
+
     pub(super) fn suits_compute(&self) -> bool {
-        // It takes w to depend on eye depth alone.
+        // The compute rasteriser takes w to depend on eye depth alone.
         self.cameras
             .iter()
             .all(|camera| camera.projection.row(3).truncate().truncate() == Vec2::ZERO)
-            && self.splits.is_empty()
-            && (self.viewport.min_depth, self.viewport.max_depth) == (0.0, 1.0)
-            && self.depth.is_none_or(|depth| depth.scale == Vec2::ONE)
+            && self.can_be_drawn_early()
     }
 }

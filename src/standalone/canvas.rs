@@ -10,13 +10,12 @@ use glam::{UVec2, Vec2, Vec4};
 
 use super::{CanvasFormat, Gpu, Picture, Result};
 use crate::error::require;
-use crate::gpu::{Access, Buffer, Commands, CreateInfo, Image, Owned};
+use crate::gpu::{Access, Attachment, Buffer, Commands, Image, Owned, RenderPass, viewport_over};
 use crate::{
     Camera, DepthSampling, MemoryUse, Occlusion, Pass, SceneDepth, TargetDesc, TargetId, View,
 };
 
 const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT;
-const TESTED_LAYOUT: Layout = Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
 const SAMPLED_LAYOUT: Layout = Layout::SHADER_READ_ONLY_OPTIMAL;
 const COLOUR_LAYER: vk::ImageSubresourceLayers = vk::ImageSubresourceLayers {
     aspect_mask: Aspect::COLOR,
@@ -24,23 +23,8 @@ const COLOUR_LAYER: vk::ImageSubresourceLayers = vk::ImageSubresourceLayers {
     base_array_layer: 0,
     layer_count: 1,
 };
-const BLENDING: Access = Access::of(
-    &[Stage::COLOR_ATTACHMENT_OUTPUT],
-    &[AccessFlags::COLOR_ATTACHMENT_READ, AccessFlags::COLOR_ATTACHMENT_WRITE],
-);
-const DEPTH_USE: Access = Access::of(
-    &[
-        Stage::EARLY_FRAGMENT_TESTS,
-        Stage::LATE_FRAGMENT_TESTS,
-        Stage::FRAGMENT_SHADER,
-        Stage::COMPUTE_SHADER,
-    ],
-    &[
-        AccessFlags::DEPTH_STENCIL_ATTACHMENT_READ,
-        AccessFlags::DEPTH_STENCIL_ATTACHMENT_WRITE,
-        AccessFlags::SHADER_READ,
-    ],
-);
+const DEPTH_READ: Access =
+    Access::of(&[Stage::FRAGMENT_SHADER, Stage::COMPUTE_SHADER], &[AccessFlags::SHADER_READ]);
 
 /// What a [`Canvas`] is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,11 +62,6 @@ impl Default for Backdrop {
     }
 }
 
-struct Attachment {
-    view: Owned<vk::ImageView>,
-    image: Image,
-}
-
 /// Two images, since a pass's end counts as a write even to an attachment that it only tests.
 struct Depth {
     tested: Attachment,
@@ -92,7 +71,7 @@ struct Depth {
 /// An off-screen target. The device must have finished with it before it is dropped.
 pub struct Canvas {
     framebuffer: Owned<vk::Framebuffer>,
-    render_pass: Rc<Owned<vk::RenderPass>>,
+    render_pass: Rc<RenderPass>,
     colour: Attachment,
     depth: Option<Depth>,
     desc: CanvasDesc,
@@ -102,7 +81,9 @@ pub struct Canvas {
 impl Canvas {
     /// Makes the images.
     pub fn new(gpu: &Rc<Gpu>, desc: CanvasDesc) -> Result<Self> {
-        Self::with_pass(gpu, desc, Rc::new(render_pass(gpu, &desc)?))
+        let kept = |format| (format, vk::AttachmentLoadOp::LOAD);
+        let (colour, depth) = (kept(desc.format.vulkan()), desc.depth.map(|_| kept(DEPTH_FORMAT)));
+        Self::with_pass(gpu, desc, Rc::new(RenderPass::new(&gpu.context, "canvas", colour, depth)?))
     }
 
     /// New images with the same pass, so that the target and its pipelines still serve.
@@ -110,11 +91,7 @@ impl Canvas {
         Self::with_pass(&self.gpu, CanvasDesc { size, ..self.desc }, self.render_pass.clone())
     }
 
-    fn with_pass(
-        gpu: &Rc<Gpu>,
-        desc: CanvasDesc,
-        render_pass: Rc<Owned<vk::RenderPass>>,
-    ) -> Result<Self> {
+    fn with_pass(gpu: &Rc<Gpu>, desc: CanvasDesc, render_pass: Rc<RenderPass>) -> Result<Self> {
         let largest =
             UVec2::new(gpu.limits().max_framebuffer_width, gpu.limits().max_framebuffer_height);
         let fits = desc.size.min_element() > 0 && desc.size.cmple(largest).all();
@@ -124,14 +101,22 @@ impl Canvas {
         )?;
 
         use vk::ImageUsageFlags as Usage;
-        let colour = attachment(
-            gpu,
-            desc.size,
+        let image = |format, usage, aspect| {
+            Attachment::new(
+                &gpu.context,
+                "canvas",
+                desc.size,
+                format,
+                usage | Usage::TRANSFER_DST,
+                aspect,
+            )
+        };
+        let colour = image(
             desc.format.vulkan(),
             Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC,
             Aspect::COLOR,
         )?;
-        let depth_image = |usage| attachment(gpu, desc.size, DEPTH_FORMAT, usage, Aspect::DEPTH);
+        let depth_image = |usage| image(DEPTH_FORMAT, usage, Aspect::DEPTH);
         let depth = match desc.depth {
             Some(_) => Some(Depth {
                 tested: depth_image(Usage::DEPTH_STENCIL_ATTACHMENT)?,
@@ -139,18 +124,8 @@ impl Canvas {
             }),
             None => None,
         };
-        let views: Vec<_> = [&colour]
-            .into_iter()
-            .chain(depth.as_ref().map(|depth| &depth.tested))
-            .map(|attachment| attachment.view.handle())
-            .collect();
-        let framebuffer = vk::FramebufferCreateInfo::default()
-            .render_pass(render_pass.handle())
-            .attachments(&views)
-            .width(desc.size.x)
-            .height(desc.size.y)
-            .layers(1)
-            .create(&gpu.context, "canvas")?;
+        let tested = depth.as_ref().map(|depth| &depth.tested);
+        let framebuffer = render_pass.framebuffer(desc.size, &colour, tested)?;
         Ok(Self { framebuffer, render_pass, colour, depth, desc, gpu: gpu.clone() })
     }
 
@@ -174,15 +149,8 @@ impl Canvas {
     pub fn view<'a>(&self, target: TargetId, camera: &'a Camera) -> View<'a> {
         View {
             depth: self.scene_depth(),
-            ..View::new(target, std::slice::from_ref(camera), self.viewport())
+            ..View::new(target, std::slice::from_ref(camera), viewport_over(self.desc.size))
         }
-    }
-
-    fn viewport(&self) -> vk::Viewport {
-        vk::Viewport::default()
-            .width(self.desc.size.x as f32)
-            .height(self.desc.size.y as f32)
-            .max_depth(1.0)
     }
 
     fn scene_depth(&self) -> Option<SceneDepth> {
@@ -207,7 +175,7 @@ impl Canvas {
         commands.transition(
             colour,
             Aspect::COLOR,
-            (BLENDING | Access::COPY, Layout::UNDEFINED),
+            (Access::BLEND | Access::COPY, Layout::UNDEFINED),
             clearing,
         );
         let value = vk::ClearColorValue { float32: backdrop.colour.into() };
@@ -226,17 +194,19 @@ impl Canvas {
             colour,
             Aspect::COLOR,
             clearing,
-            (BLENDING, Layout::COLOR_ATTACHMENT_OPTIMAL),
+            (Access::BLEND, Layout::COLOR_ATTACHMENT_OPTIMAL),
         );
 
         let Some(Depth { tested, sampled }) = &self.depth else { return };
         let far = if self.desc.depth == Some(DepthDirection::Reversed) { 0.0 } else { 1.0 };
         let value = vk::ClearDepthStencilValue { depth: backdrop.depth.unwrap_or(far), stencil: 0 };
-        for (depth, layout) in
-            [(tested.image.handle(), TESTED_LAYOUT), (sampled.image.handle(), SAMPLED_LAYOUT)]
-        {
+        let used = Access::DEPTH_TEST | DEPTH_READ;
+        for (depth, layout) in [
+            (tested.image.handle(), RenderPass::DEPTH_LAYOUT),
+            (sampled.image.handle(), SAMPLED_LAYOUT),
+        ] {
             // Write after read: the last picture may still be using it.
-            commands.transition(depth, Aspect::DEPTH, (DEPTH_USE, Layout::UNDEFINED), clearing);
+            commands.transition(depth, Aspect::DEPTH, (used, Layout::UNDEFINED), clearing);
             // SAFETY: the image is in the layout named.
             unsafe {
                 self.gpu.device().cmd_clear_depth_stencil_image(
@@ -248,7 +218,7 @@ impl Canvas {
                 )
             };
             // Read after write: the depth test and the soft fade read it.
-            commands.transition(depth, Aspect::DEPTH, clearing, (DEPTH_USE, layout));
+            commands.transition(depth, Aspect::DEPTH, clearing, (used, layout));
         }
     }
 
@@ -258,28 +228,15 @@ impl Canvas {
     ///
     /// `buffer` is recording, outside a render pass, and has cleared the canvas.
     pub unsafe fn pass<T>(&self, buffer: vk::CommandBuffer, draw: impl FnOnce() -> T) -> T {
-        let (device, size) = (self.gpu.device(), self.desc.size);
-        let area = vk::Rect2D::from(vk::Extent2D { width: size.x, height: size.y });
-        let begin = vk::RenderPassBeginInfo::default()
-            .render_pass(self.render_pass.handle())
-            .framebuffer(self.framebuffer.handle())
-            .render_area(area);
         // SAFETY: the caller's promise; clearing left the images in the layouts that the pass expects.
-        unsafe {
-            device.cmd_begin_render_pass(buffer, &begin, vk::SubpassContents::INLINE);
-            device.cmd_set_viewport(buffer, 0, &[self.viewport()]);
-            device.cmd_set_scissor(buffer, 0, &[area]);
-        }
-        let drawn = draw();
-        // SAFETY: it ends the pass begun above.
-        unsafe { device.cmd_end_render_pass(buffer) };
-        drawn
+        let commands = unsafe { Commands::new(&self.gpu.context, buffer) };
+        commands.pass(&self.render_pass, &self.framebuffer, self.desc.size, draw)
     }
 
     /// Records the colour image's change to a source of copies, and returns it with its layout.
     fn finish_drawing(&self, commands: Commands) -> (vk::Image, Layout) {
         let (image, layout) = (self.colour.image.handle(), Layout::TRANSFER_SRC_OPTIMAL);
-        let drawing = (BLENDING, Layout::COLOR_ATTACHMENT_OPTIMAL);
+        let drawing = (Access::BLEND, Layout::COLOR_ATTACHMENT_OPTIMAL);
         // Read after write: the copy reads what was drawn.
         commands.transition(image, Aspect::COLOR, drawing, (Access::COPY, layout));
         (image, layout)
@@ -355,52 +312,4 @@ impl Canvas {
         // SAFETY: `run` has waited for the copy.
         Ok(format.decode(size, unsafe { copy.mapped() }))
     }
-}
-
-fn attachment(
-    gpu: &Gpu,
-    size: UVec2,
-    format: vk::Format,
-    usage: vk::ImageUsageFlags,
-    aspect: Aspect,
-) -> Result<Attachment> {
-    let info = vk::ImageCreateInfo::default()
-        .image_type(vk::ImageType::TYPE_2D)
-        .format(format)
-        .extent(vk::Extent3D { width: size.x, height: size.y, depth: 1 })
-        .mip_levels(1)
-        .array_layers(1)
-        .samples(vk::SampleCountFlags::TYPE_1)
-        .usage(usage | vk::ImageUsageFlags::TRANSFER_DST);
-    let image = Image::new(&gpu.context, "canvas", info)?;
-    let view = vk::ImageViewCreateInfo::default()
-        .image(image.handle())
-        .view_type(vk::ImageViewType::TYPE_2D)
-        .format(format)
-        .subresource_range(Image::whole(aspect))
-        .create(&gpu.context, "canvas")?;
-    Ok(Attachment { view, image })
-}
-
-/// It changes no layout and needs no dependency: the barriers around it do that.
-fn render_pass(gpu: &Gpu, desc: &CanvasDesc) -> Result<Owned<vk::RenderPass>> {
-    let kept = |format, layout| {
-        vk::AttachmentDescription::default()
-            .format(format)
-            .samples(vk::SampleCountFlags::TYPE_1)
-            .initial_layout(layout)
-            .final_layout(layout)
-    };
-    let colour =
-        [vk::AttachmentReference { attachment: 0, layout: Layout::COLOR_ATTACHMENT_OPTIMAL }];
-    let depth = vk::AttachmentReference { attachment: 1, layout: TESTED_LAYOUT };
-    let mut attachments = vec![kept(desc.format.vulkan(), colour[0].layout)];
-    let mut subpass = vk::SubpassDescription::default().color_attachments(&colour);
-    if desc.depth.is_some() {
-        attachments.push(kept(DEPTH_FORMAT, depth.layout));
-        subpass = subpass.depth_stencil_attachment(&depth);
-    }
-    let subpasses = [subpass];
-    let info = vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses);
-    Ok(info.create(&gpu.context, "canvas")?)
 }

@@ -9,6 +9,22 @@ use crate::error::require;
 use crate::gpu::Context;
 use crate::{Motes, Raster, TargetDesc, TargetId};
 
+/// The parts of a [`TargetDesc`] that a canvas leaves open.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct DrawOptions {
+    /// See [`TargetDesc::raster`].
+    pub raster: Raster,
+    /// See [`TargetDesc::half_resolution`].
+    pub half_resolution: bool,
+}
+
+impl DrawOptions {
+    /// The canvas's target, with these options.
+    pub fn target(self, canvas: &Canvas) -> TargetDesc {
+        TargetDesc { raster: self.raster, half_resolution: self.half_resolution, ..canvas.target() }
+    }
+}
+
 /// A [`Motes`], and all that it borrows.
 ///
 /// Hosts lend out `&mut Motes`, so safe code can swap two of them. Nothing is then recorded with
@@ -19,7 +35,7 @@ pub(super) struct Guest {
     context: Weak<Context>,
     aim: Option<Aim>,
     /// What the next frame is to be drawn with.
-    pub(super) raster: Raster,
+    pub(super) options: DrawOptions,
     gpu: Rc<Gpu>,
 }
 
@@ -28,7 +44,7 @@ pub(super) struct Guest {
 pub(super) struct Aim {
     pub(super) canvas: Rc<Canvas>,
     pub(super) target: TargetId,
-    raster: Raster,
+    options: DrawOptions,
 }
 
 impl Guest {
@@ -43,7 +59,7 @@ impl Guest {
             motes: ManuallyDrop::new(motes),
             context,
             aim: None,
-            raster: Raster::Auto,
+            options: DrawOptions::default(),
             gpu: gpu.clone(),
         })
     }
@@ -67,12 +83,12 @@ impl Guest {
     ///
     /// # Safety
     ///
-    /// If `desc` or the rasteriser has changed, no frame is in flight.
+    /// If `desc` or the options have changed, no frame is in flight.
     pub(super) unsafe fn aim(&mut self, desc: CanvasDesc) -> Result<Aim> {
         self.motes()?;
-        let raster = self.raster;
+        let options = self.options;
         let is_other_kind = |aim: &mut Aim| {
-            aim.raster != raster || CanvasDesc { size: desc.size, ..*aim.canvas.desc() } != desc
+            aim.options != options || CanvasDesc { size: desc.size, ..*aim.canvas.desc() } != desc
         };
         if let Some(old) = self.aim.take_if(is_other_kind) {
             self.motes.remove_target(old.target)?;
@@ -85,8 +101,8 @@ impl Guest {
         }
         let canvas = Rc::new(Canvas::new(&self.gpu, desc)?);
         // SAFETY: the canvas describes its own pass, which is kept as long as the target.
-        let target = unsafe { self.motes.add_target(TargetDesc { raster, ..canvas.target() }) }?;
-        Ok(self.aim.insert(Aim { canvas, target, raster }).clone())
+        let target = unsafe { self.motes.add_target(options.target(&canvas)) }?;
+        Ok(self.aim.insert(Aim { canvas, target, options }).clone())
     }
 }
 

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use ash::vk;
 
 use super::guest::{Aim, Guest};
-use super::{Backdrop, CanvasDesc, Gpu, Picture, Result};
-use crate::{Camera, Census, Motes, Raster};
+use super::{Backdrop, CanvasDesc, DrawOptions, Gpu, Picture, Result};
+use crate::{Camera, Census, Motes};
 
 /// A host that waits for each frame.
 pub struct Headless {
@@ -28,9 +28,9 @@ impl Headless {
         self.guest.lend()
     }
 
-    /// Says what draws the next pictures.
-    pub fn set_raster(&mut self, raster: Raster) {
-        self.guest.raster = raster;
+    /// Says how the next pictures are drawn.
+    pub fn set_options(&mut self, options: DrawOptions) {
+        self.guest.options = options;
     }
 
     /// Simulates a frame, and draws nothing.

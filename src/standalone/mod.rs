@@ -14,6 +14,7 @@ mod windowed;
 
 pub use canvas::{Backdrop, Canvas, CanvasDesc, DepthDirection};
 pub use gpu::{Gpu, GpuOptions};
+pub use guest::DrawOptions;
 pub use headless::Headless;
 pub use orbit::Orbit;
 pub use picture::{CanvasFormat, Picture};

@@ -7,10 +7,10 @@ use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use super::guest::{Aim, Guest};
 use super::swapchain::{Acquired, Surface, Swapchain};
-use super::{Backdrop, CanvasDesc, Gpu, Result};
+use super::{Backdrop, CanvasDesc, DrawOptions, Gpu, Result};
 use crate::error::failed;
 use crate::gpu::{CreateInfo, Owned};
-use crate::{Camera, Motes, Raster};
+use crate::{Camera, Motes};
 
 const FRAMES_IN_FLIGHT: usize = 2;
 
@@ -56,9 +56,9 @@ impl Windowed {
         self.guest.lend()
     }
 
-    /// Says what draws the next frames.
-    pub fn set_raster(&mut self, raster: Raster) {
-        self.guest.raster = raster;
+    /// Says how the next frames are drawn.
+    pub fn set_options(&mut self, options: DrawOptions) {
+        self.guest.options = options;
         if let Some(screen) = &mut self.screen {
             screen.swapchain.outdated = true;
         }

@@ -137,3 +137,10 @@ fn an_empty_picture_comes_with_a_note() {
     at(3).assert_says(0, &["all one colour", "motes sample --time 3"]);
     assert_eq!(at(1).stderr, "");
 }
+
+#[test]
+fn half_resolution_softens_an_edge_by_a_pixel() {
+    let (folder, camera) =
+        (square("", "[3, 2, 0]"), format!("--eye 0,0,{DISTANCE} --target 0,0,0"));
+    assert_eq!(bounds(&folder, &format!("{camera} --half-resolution")), [119, 19, 141, 41]);
+}

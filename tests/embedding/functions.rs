@@ -6,7 +6,7 @@ use ash::vk;
 use motes::{DeviceDesc, Error, Pass, Result, TargetDesc};
 
 use crate::host::loader::{self, CREATORS, LOADER, PIPELINE_CREATORS};
-use crate::host::{Engine, Host, SCREEN};
+use crate::host::{Engine, Host, SCREEN, StageDesc, WALLED};
 use crate::scene::{FADED, assert_card, camera, card, orbit, play, spray};
 
 /// The loader starts empty, and gains only what an error asks for. A call to anything else would
@@ -25,13 +25,12 @@ fn every_function_is_checked_at_creation_and_none_submits_or_waits() {
             Err(error) => panic!("{error}"),
         }
     };
-    for word in
-        ["Queue", "Submit", "Wait", "Fence", "Semaphore", "CommandBuffer", "Viewport", "Scissor"]
-    {
+    for word in ["Queue", "Submit", "Wait", "Fence", "Semaphore", "CommandBuffer"] {
         assert_eq!(offered.iter().find(|name| name.contains(word)), None);
     }
 
     let stage = engine.add_stage(SCREEN);
+    let halved = engine.add_stage(StageDesc { half_resolution: true, ..WALLED });
     play(&mut engine.motes, &card(), 0.0);
     let trail = play(&mut engine.motes, &spray(6000), 0.0);
     for step in 0..6 {
@@ -39,6 +38,7 @@ fn every_function_is_checked_at_creation_and_none_submits_or_waits() {
         engine.motes.advance(1.0 / 60.0).unwrap();
         engine.frame(|frame| frame.simulate()?.show(&stage, &[camera()])).unwrap();
     }
+    engine.picture(&halved, &[camera()]);
     engine.motes.remove(trail).unwrap();
     assert_eq!(engine.census().alive, 2);
     assert_card(&engine.picture(&stage, &[camera()]), FADED, "few functions");

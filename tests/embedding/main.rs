@@ -6,6 +6,7 @@ mod declarations;
 mod direct;
 mod frames;
 mod functions;
+mod half_resolution;
 mod host;
 mod memory;
 mod outlines;
@@ -24,7 +25,7 @@ use motes::{Error, Result};
 
 /// Unlike `eprintln!`, this is shown for a test that passes.
 fn note(words: &str) {
-    writeln!(std::io::stderr(), "note: {words}").unwrap();
+    writeln!(std::io::stderr().lock(), "note: {words}").unwrap();
 }
 
 /// Asserts that a call was refused, in words that include `words`.

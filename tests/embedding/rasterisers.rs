@@ -7,7 +7,7 @@ use motes::{Camera, Effect, Occlusion, Placement, Raster, View};
 
 use crate::host::loader::{self, LOADER};
 use crate::host::{Engine, Host, OPEN, Soft, StageDesc, Submission, WALLED, Walls};
-use crate::scene::{assert_same, camera, card, effect, play, sparks, spray, unload};
+use crate::scene::{assert_same, camera, card, effect, play, sparks, spray, unload, viewport};
 use crate::tolerance::{Reference, Twins};
 
 /// No scene here has more sprites than this showing in one pixel.
@@ -160,10 +160,6 @@ fn mixed_scenes_agree_on_bytes() {
 #[test]
 fn mixed_scenes_agree_on_srgb() {
     check_medleys(&[Format::R8G8B8A8_SRGB], ColourSpace::Linear);
-}
-
-fn viewport(x: f32, y: f32, width: f32, height: f32) -> vk::Viewport {
-    vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }
 }
 
 #[test]

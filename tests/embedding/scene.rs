@@ -1,5 +1,6 @@
 //! Effects and cameras that the topics share, and what their pictures must show.
 
+use ash::vk;
 use motes::glam::camera::rh::proj::vulkan;
 use motes::glam::{DMat4, DVec3, UVec2, Vec4};
 use motes::standalone::Picture;
@@ -140,4 +141,8 @@ pub(crate) fn assert_same(found: &Picture, expected: &Picture, case: impl std::f
             "{case:?}: pixel {index} is {found}, not {expected}"
         );
     }
+}
+
+pub(crate) fn viewport(x: f32, y: f32, width: f32, height: f32) -> vk::Viewport {
+    vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }
 }

@@ -13,6 +13,7 @@ mod blends;
 mod colour_spaces;
 mod fades;
 mod flipbooks;
+mod half_resolution;
 mod ogre_billboards;
 mod order;
 mod transform;

@@ -1,7 +1,9 @@
 //! The one way that these tests draw.
 
 use motes::glam::{DVec3, UVec2, Vec3, camera, dcamera};
-use motes::standalone::{Backdrop, CanvasDesc, CanvasFormat, Gpu, GpuOptions, Headless, Picture};
+use motes::standalone::{
+    Backdrop, CanvasDesc, CanvasFormat, DrawOptions, Gpu, GpuOptions, Headless, Picture,
+};
 use motes::{Camera, Census, Effect, EffectId, InstanceId, Motes, Placement, Raster, ViewAxes};
 
 pub(crate) const NEAR: f32 = 1.0;
@@ -39,7 +41,7 @@ pub(crate) fn studio_with(raster: Raster, test: impl FnOnce(&mut Studio)) {
         camera: orthographic(FRONT),
         backdrop: Backdrop::default(),
     };
-    studio.draw_with(raster);
+    studio.draw_with(DrawOptions { raster, ..DrawOptions::default() });
     test(&mut studio);
     drop(studio);
     gpu.close().unwrap();
@@ -50,8 +52,8 @@ impl Studio {
         self.host.motes()
     }
 
-    pub(crate) fn draw_with(&mut self, raster: Raster) {
-        self.host.set_raster(raster);
+    pub(crate) fn draw_with(&mut self, options: DrawOptions) {
+        self.host.set_options(options);
     }
 
     pub(crate) fn load(&mut self, effect: &Effect) -> EffectId {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use clap::ValueEnum;
-use motes::standalone::{Gpu, GpuOptions};
+use motes::standalone::{DrawOptions, Gpu, GpuOptions};
 use raw_window_handle::RawDisplayHandle;
 
 use crate::Result;
@@ -17,6 +17,9 @@ pub(crate) struct Device {
     /// What draws them
     #[arg(long, global = true, value_enum, default_value_t)]
     raster: Rasteriser,
+    /// Draw smoke and light at half the width and height, which fills fewer pixels
+    #[arg(long, global = true)]
+    half_resolution: bool,
     /// Turn the Vulkan validation layers on, and fail on any message
     #[arg(long, global = true)]
     validate: bool,
@@ -39,12 +42,13 @@ enum Rasteriser {
 }
 
 impl Device {
-    pub(crate) fn raster(&self) -> motes::Raster {
-        match self.raster {
+    pub(crate) fn draw_options(&self) -> DrawOptions {
+        let raster = match self.raster {
             Rasteriser::Auto => motes::Raster::Auto,
             Rasteriser::Quads => motes::Raster::Quads,
             Rasteriser::Compute => motes::Raster::Compute,
-        }
+        };
+        DrawOptions { raster, half_resolution: self.half_resolution }
     }
 
     /// Lends `work` a device, and then closes it, which is when validation reports leaks.

@@ -51,7 +51,7 @@ pub(crate) fn run(args: &Args, source: &Source, device: &Device) -> Result<()> {
     let effect = source.open(&args.file, Sprites::Load)?;
     let picture = device.with_gpu(None, |gpu| {
         let mut host = Headless::new(gpu)?;
-        host.set_raster(device.raster());
+        host.set_options(device.draw_options());
         draw(&mut host, &effect, args)
     })?;
     if picture.pixels.len() > 1 && picture.pixels.iter().all(|&pixel| pixel == picture.pixels[0]) {

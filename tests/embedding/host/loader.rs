@@ -85,9 +85,10 @@ macro_rules! launchers {
     };
 }
 
-const LAUNCHERS: [(&CStr, Function); 3] = launchers![
+const LAUNCHERS: [(&CStr, Function); 4] = launchers![
     c"vkCmdDispatch"(x: u32, y: u32, z: u32),
     c"vkCmdDispatchIndirect"(buffer: vk::Buffer, offset: u64),
+    c"vkCmdDraw"(vertices: u32, instances: u32, first_vertex: u32, first_instance: u32),
     c"vkCmdDrawIndexedIndirect"(buffer: vk::Buffer, offset: u64, count: u32, stride: u32)
 ];
 

@@ -49,6 +49,7 @@ pub(crate) struct StageDesc {
     /// Under `SceneDepth`, the copy of the depth is drawn once, as the usual camera sees it.
     pub(crate) occlusion: Occlusion,
     pub(crate) raster: Raster,
+    pub(crate) half_resolution: bool,
 }
 
 /// The stage that others are variations of.
@@ -66,6 +67,7 @@ pub(crate) const SCREEN: StageDesc = StageDesc {
     backdrop: [0.0, 0.0, 0.0, 1.0],
     occlusion: Occlusion::Unknown,
     raster: Raster::Auto,
+    half_resolution: false,
 };
 
 /// One that the compute rasteriser draws on, among the walls.
@@ -164,7 +166,7 @@ impl Stage {
             },
             occlusion: desc.occlusion,
             raster: desc.raster,
-            ..TargetDesc::new(pass.described, desc.colours[0])
+            half_resolution: desc.half_resolution,
         });
         let depth_passes = depths.into_iter().map(depth_pass).collect();
         let mut stage = Self { target, desc, pass, depth_passes, scene_depth, host: host.clone() };

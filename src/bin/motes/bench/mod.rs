@@ -8,8 +8,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use motes::Raster;
-use motes::standalone::Gpu;
+use motes::standalone::{DrawOptions, Gpu};
 
 use crate::Result;
 use crate::device::Device;
@@ -59,17 +58,17 @@ struct Report {
 }
 
 pub(crate) fn run(args: &Args, device: &Device) -> Result<()> {
-    let report = device.with_gpu(None, |gpu| measure(gpu, args, device.raster()))?;
+    let report = device.with_gpu(None, |gpu| measure(gpu, args, device.draw_options()))?;
     Ok(writeln!(io::stdout(), "{}", serde_json::to_string(&report)?)?)
 }
 
-fn measure(gpu: &Rc<Gpu>, args: &Args, raster: Raster) -> Result<Report> {
+fn measure(gpu: &Rc<Gpu>, args: &Args, options: DrawOptions) -> Result<Report> {
     let Args { scene, count, frames, moving, .. } = *args;
     if scene == Scene::Crowd && count > MOST_INSTANCES {
         let cause = format!("a crowd has at most {MOST_INSTANCES} instances; lower N\n");
         return Err(clap::Error::raw(clap::error::ErrorKind::ValueValidation, cause).into());
     }
-    let mut rig = Rig::new(gpu, &scene.effect(count)?, &scene.positions(count), moving, raster)?;
+    let mut rig = Rig::new(gpu, &scene.effect(count)?, &scene.positions(count), moving, options)?;
     rig.warm_up(args.warmup)?;
     let times = (0..frames).map(|_| Ok(rig.timed_frame()?)).collect::<Result<Vec<_>>>()?;
     let gpu_bytes = rig.motes.stats().gpu_bytes;

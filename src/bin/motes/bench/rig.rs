@@ -6,9 +6,9 @@ use std::time::Instant;
 use motes::ash::vk;
 use motes::glam::DVec3;
 use motes::standalone::{
-    Backdrop, Canvas, CanvasDesc, CanvasFormat, DepthDirection, Gpu, Picture, Result,
+    Backdrop, Canvas, CanvasDesc, CanvasFormat, DepthDirection, DrawOptions, Gpu, Picture, Result,
 };
-use motes::{Effect, InstanceId, Motes, Placement, Raster, TargetDesc, TargetId};
+use motes::{Effect, InstanceId, Motes, Placement, TargetId};
 
 use super::scene;
 use super::stopwatch::{Mark, Stopwatch};
@@ -48,7 +48,7 @@ impl Rig {
         effect: &Effect,
         positions: &[DVec3],
         moving: bool,
-        raster: Raster,
+        options: DrawOptions,
     ) -> Result<Self> {
         let desc = CanvasDesc {
             size: scene::SIZE,
@@ -59,7 +59,7 @@ impl Rig {
         // SAFETY: the device and the canvas are kept until after `motes`, and each frame is waited for.
         let (mut motes, target) = unsafe {
             let mut motes = Motes::new(gpu.desc())?;
-            let target = motes.add_target(TargetDesc { raster, ..canvas.target() })?;
+            let target = motes.add_target(options.target(&canvas))?;
             (motes, target)
         };
         let effect = motes.add_effect(effect)?;

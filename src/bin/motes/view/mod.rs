@@ -7,7 +7,7 @@ mod viewer;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use motes::standalone::Gpu;
+use motes::standalone::{DrawOptions, Gpu};
 use raw_window_handle::HasDisplayHandle;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
@@ -44,7 +44,8 @@ pub(crate) fn run(args: &Args, source: &Source, device: &Device) -> Result<()> {
     let display = events.owned_display_handle();
     device.with_gpu(Some(display.display_handle()?.as_raw()), |gpu| {
         tell(format_args!("Drawing with {}.\n{}", gpu.name(), controls::HELP));
-        let mut app = App { gpu, raster: device.raster(), playlist, viewer: None, outcome: Ok(()) };
+        let mut app =
+            App { gpu, options: device.draw_options(), playlist, viewer: None, outcome: Ok(()) };
         events.run_app(&mut app)?;
         app.outcome
     })
@@ -54,7 +55,7 @@ pub(crate) fn run(args: &Args, source: &Source, device: &Device) -> Result<()> {
 struct App<'a> {
     gpu: &'a Rc<Gpu>,
     playlist: Playlist,
-    raster: motes::Raster,
+    options: DrawOptions,
     viewer: Option<Viewer>,
     outcome: Result<()>,
 }
@@ -69,7 +70,7 @@ impl App<'_> {
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.viewer.is_none() {
-            match Viewer::open(events, self.gpu, self.playlist.clone(), self.raster) {
+            match Viewer::open(events, self.gpu, self.playlist.clone(), self.options) {
                 Ok(viewer) => self.viewer = Some(viewer),
                 Err(error) => self.fail(events, error),
             }

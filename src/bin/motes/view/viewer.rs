@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use motes::glam::UVec2;
-use motes::standalone::{Backdrop, CanvasDesc, CanvasFormat, Gpu, Headless, Windowed};
+use motes::standalone::{Backdrop, CanvasDesc, CanvasFormat, DrawOptions, Gpu, Headless, Windowed};
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
@@ -40,13 +40,13 @@ impl Viewer {
         events: &ActiveEventLoop,
         gpu: &Rc<Gpu>,
         playlist: Playlist,
-        raster: motes::Raster,
+        options: DrawOptions,
     ) -> Result<Self> {
         let attributes = Window::default_attributes().with_title("Motes");
         let window = Rc::new(events.create_window(attributes.with_inner_size(OPENING_SIZE))?);
         let size = UVec2::from_array(window.inner_size().into());
         let (mut host, mut surveyor) = (Windowed::new(gpu, window.clone())?, Headless::new(gpu)?);
-        host.set_raster(raster);
+        host.set_options(options);
         let stage =
             Stage::new(host.motes(), &mut surveyor, playlist.chosen(), size.max(UVec2::ONE))?;
         Ok(Self {

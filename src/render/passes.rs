@@ -1,0 +1,216 @@
+//! The compute passes that make one view of one target ready to draw.
+
+use std::sync::Arc;
+
+use super::bindings::{ViewBuffers, ViewResources};
+use super::chooser::Method;
+use super::looks::Looks;
+use super::pipelines::{Layouts, Target};
+use super::quads::{Prepared, Quads};
+use super::raster::{Canvas, Rasteriser};
+use super::simulation::Simulation;
+use super::sort::Sorter;
+use super::sprites::Sprites;
+use super::view::ViewRecord;
+use super::{Raster, SceneDepth, TargetDesc, View};
+use crate::error::Result;
+use crate::gpu::{Access, Buffer, Commands, Context, Frames};
+use crate::layout::{Draw, SortPass, Sprite};
+use crate::program::BlendState;
+use crate::world::{Batch, Plan};
+
+/// What simulation has left.
+pub(super) struct Source<'a> {
+    pub(super) plan: &'a Plan,
+    pub(super) looks: &'a Looks,
+    pub(super) simulation: &'a Simulation,
+    pub(super) sprites: &'a mut Sprites,
+}
+
+/// Which batches are drawn. At half resolution two targets share them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Share {
+    All,
+    Main,
+    Others,
+}
+
+impl Share {
+    pub(super) fn has(self, batch: &Batch) -> bool {
+        self == Self::All || (self == Self::Main) == (batch.state == BlendState::MAIN)
+    }
+}
+
+/// A view that has been checked against its target.
+pub(super) struct Sight<'a> {
+    pub(super) target: &'a Target,
+    pub(super) depth: Option<SceneDepth>,
+    pub(super) record: ViewRecord,
+    pub(super) share: Share,
+    pub(super) suits_compute: bool,
+}
+
+impl<'a> Sight<'a> {
+    pub(super) fn new(
+        target: &'a Target,
+        view: &View,
+        source: &Source,
+        share: Share,
+    ) -> Result<Self> {
+        let record = view.record(&target.desc, source.looks.atlas.texel_size())?;
+        Ok(Self { target, depth: view.depth, record, share, suits_compute: view.suits_compute() })
+    }
+
+    /// The ways in which it can be drawn, the safest first.
+    pub(super) fn methods(&self, context: &Context, source: &Source) -> Vec<Method> {
+        let (plan, target) = (source.plan, self.target);
+        let (Some(raster), Some((_, batch))) = (&target.raster, plan.main_batch()) else {
+            return vec![Method::Quads];
+        };
+        if !self.suits_compute || !self.record.screen.fits_compute(context) {
+            return vec![Method::Quads];
+        }
+        let mut direct = plan.direct_variants();
+        let is_direct = plan.direct_sprites > 0
+            && !batch.ordered
+            && !source.sprites.is_pinned()
+            && direct.all(|variant| raster.direct.contains_key(&variant.key.switches));
+        let has_sprites = !is_direct || context.can_bind::<Sprite>(plan.sprite_count);
+        let offers = [
+            (Method::Quads, has_sprites && target.desc.raster == Raster::Auto),
+            (Method::Compute, has_sprites),
+            (Method::Direct, is_direct),
+        ];
+        offers.into_iter().filter_map(|(method, offered)| offered.then_some(method)).collect()
+    }
+}
+
+pub(super) struct Passes {
+    pub(super) quads: Quads,
+    sorter: Sorter,
+    rasteriser: Option<Rasteriser>,
+}
+
+impl Passes {
+    pub(super) fn new(context: &Arc<Context>) -> Result<Self> {
+        Ok(Self { quads: Quads::new(context)?, sorter: Sorter::new(context)?, rasteriser: None })
+    }
+
+    /// Starts the compute rasteriser for the first target that can use it.
+    pub(super) fn provide_for(
+        &mut self,
+        context: &Arc<Context>,
+        target: &TargetDesc,
+    ) -> Result<()> {
+        if target.allows_compute() && self.rasteriser.is_none() {
+            self.rasteriser = Rasteriser::new(context)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn layouts(&self) -> Layouts<'_> {
+        Layouts {
+            quads: &self.quads.layout,
+            raster: self.rasteriser.as_ref().map(|rasteriser| &rasteriser.layout),
+        }
+    }
+
+    pub(super) fn record(
+        &mut self,
+        commands: Commands,
+        frames: &mut Frames,
+        source: &mut Source,
+        (sight, method): (Sight, Method),
+        buffers: &mut ViewBuffers,
+    ) -> Result<Prepared> {
+        let Source { plan, looks, simulation, ref mut sprites } = *source;
+        let Sight { target, depth, mut record, share, .. } = sight;
+        let range_count = record.screen.split_count as usize + 1;
+        // Write after read and write: an earlier view used the scratch, and perhaps the sprites.
+        commands.barrier(Access::COMPUTE, Access::COPY | Access::COMPUTE);
+        let sprite_count = match (share, method) {
+            (Share::Others, _) => {
+                plan.main_batch().map_or(plan.sprite_count, |(_, main)| main.first_sprite)
+            }
+            (_, Method::Direct) => {
+                sprites.make_spill(commands, frames, plan, &mut record.screen)?
+            }
+            _ => sprites.complete(commands, frames, simulation, plan, method == Method::Quads)?,
+        };
+        let in_compute = plan.main_batch().filter(|_| method != Method::Quads);
+        let canvas = in_compute.map(|(index, batch)| {
+            let pass = SortPass::first(
+                index,
+                batch,
+                (sprite_count - batch.first_sprite) as u32,
+                batch.ordered,
+            );
+            Canvas { plan, batch, pass, screen: &record.screen }
+        });
+        let as_quads = plan
+            .busy_batches()
+            .filter(|(_, batch)| share.has(batch))
+            .filter(|(_, batch)| canvas.is_none() || batch.state != BlendState::MAIN);
+        let as_quads = as_quads.map(|(index, batch)| {
+            SortPass::first(
+                index,
+                batch,
+                batch.sprite_count as u32,
+                batch.ordered || range_count > 1,
+            )
+        });
+
+        let compute = canvas.zip(self.rasteriser.as_ref().zip(target.raster.as_ref()));
+        let mut scratch_words =
+            as_quads.clone().map(|pass| pass.scratch_words()).max().unwrap_or(0);
+        if let Some((canvas, (rasteriser, _))) = &compute {
+            scratch_words = scratch_words
+                .max(canvas.pass.scratch_words())
+                .max(rasteriser.scratch_words(canvas));
+            Rasteriser::clear(commands, frames, buffers, canvas)?;
+        }
+        self.sorter.scratch.reserve::<u32>(frames, scratch_words)?;
+        buffers.order.reserve::<u32>(frames, sprite_count)?;
+        buffers.draws.reserve::<Draw>(frames, (plan.batches.len() * range_count) as u64)?;
+        commands.update(&buffers.record, &[record]);
+
+        let resources = resources(&self.quads, looks, sprites, buffers, depth);
+        let sorting = self.sorter.begin(commands, frames, &resources, buffers)?;
+        // Read and write after write: the passes use the view's record, and what was cleared.
+        commands.barrier(Access::COPY, Access::COMPUTE | Access::DRAW);
+        as_quads.for_each(|pass| sorting.prepare_quads(pass));
+        if let Some((canvas, (rasteriser, pipelines))) = &compute {
+            let set = rasteriser.make_set(frames, simulation, &resources, &self.sorter)?;
+            rasteriser.splat(commands, set, pipelines, &sorting, canvas);
+            rasteriser.composite(commands, set, pipelines, buffers, canvas);
+        }
+        // Read after write: drawing reads the order, the pixels and its own arguments.
+        commands.barrier(Access::COMPUTE, Access::DRAW);
+        let set = self.quads.make_set(frames, &resources)?;
+        Ok(Prepared { set, range_count, share, merges: compute.is_some() })
+    }
+}
+
+fn resources(
+    quads: &Quads,
+    looks: &Looks,
+    sprites: &Sprites,
+    buffers: &ViewBuffers,
+    depth: Option<SceneDepth>,
+) -> ViewResources {
+    let [decoded, raw] = looks.atlas.resources();
+    // With no depth no shader reads the binding, but lavapipe crashes on one left unwritten.
+    let depth = depth.map_or(raw, |depth| quads.unfiltered(depth.view, depth.layout));
+    ViewResources {
+        sprites: [
+            &buffers.record,
+            &looks.buffer,
+            &sprites.groups,
+            &sprites.sprites,
+            &sprites.details,
+            &buffers.order,
+        ]
+        .map(Buffer::resource),
+        painting: [decoded, raw, depth, buffers.pixels.resource(), buffers.tiles.resource()],
+    }
+}
