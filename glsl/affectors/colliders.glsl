@@ -2,6 +2,7 @@
 
 // With more in one step, a particle stays where the last left it.
 const uint MOST_CONTACTS = 6u;
+const float PARALLEL = 0.9999;
 
 // A surface where a particle touches it. With a normal of 0 it does nothing.
 struct Touch {
@@ -26,6 +27,8 @@ vec3 rest_on(Touch touch, vec3 velocity) {
 vec3 rest_on_both(Touch older, Touch newer, vec3 velocity) {
     vec3 held = rest_on(newer, rest_on(older, velocity));
     if (dot(held - older.velocity, older.normal) >= 0.0) return held;
+    // One surface that is met twice has no crease, whatever rounding says.
+    if (dot(older.normal, newer.normal) > PARALLEL) return held;
     vec3 crease = unit_or(cross(older.normal, newer.normal), vec3(0.0));
     return newer.velocity + crease * dot(held - newer.velocity, crease);
 }
