@@ -37,6 +37,20 @@ pub enum Error {
         /// The device's limit.
         limit: u64,
     },
+    /// One of the CPU simulator's lists would pass 4 GiB, or memory has run out.
+    #[error(
+        "the {what} need {needed} bytes, which the CPU simulator cannot have; \
+         lower a rate or lifetime, set a quota, or remove instances"
+    )]
+    TooLargeForCpu {
+        /// What the list holds.
+        what: &'static str,
+        /// Its size.
+        needed: u64,
+    },
+    /// The GPU was asked for, and cannot run the effect.
+    #[error("the GPU cannot simulate this effect, as {0}; let the CPU simulate it")]
+    CannotSimulate(Obstacle),
     /// The allocator refused; the text is its own.
     #[error("GPU memory could not be allocated: {0}")]
     Allocation(String),
@@ -48,6 +62,35 @@ pub enum Error {
         /// What it returned.
         result: vk::Result,
     },
+}
+
+/// What keeps a device from simulating an effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// Its `maxPerStageDescriptorStorageBuffers` is too low.
+    #[error(
+        "the device has {offered} storage buffers for a shader stage, and simulation binds {needed}"
+    )]
+    StorageBuffers {
+        /// What simulation binds.
+        needed: u32,
+        /// The device's limit.
+        offered: u32,
+    },
+    /// What one instance keeps between frames would outgrow a binding.
+    #[error("the {what} need {needed} bytes, and the device binds at most {limit}")]
+    TooLarge {
+        /// What the buffer holds.
+        what: &'static str,
+        /// Its size.
+        needed: u64,
+        /// The device's limit.
+        limit: u64,
+    },
+    /// The driver returned this instead of one of the effect's pipelines.
+    #[error("the driver could not build its pipeline: {0}")]
+    Pipeline(vk::Result),
 }
 
 impl Error {

@@ -22,6 +22,10 @@ impl Switches {
         if on { self } else { Self::default() }
     }
 
+    pub(crate) fn without(self, others: Self) -> Self {
+        Self(self.0 & !others.0)
+    }
+
     pub(crate) fn any_of(self, others: Self) -> bool {
         self.0 & others.0 != 0
     }

@@ -2,7 +2,7 @@
 //!
 //! An [`Effect`] is plain data, read from a file or built in Rust. [`Motes`] borrows the host's
 //! device, plays instances of effects, and records its passes into the host's command buffers. It
-//! never submits or waits.
+//! never submits or waits. [`CpuMotes`] plays the same effects with no Vulkan at all.
 //!
 #![doc = include_str!("../docs/embedding.md")]
 
@@ -11,23 +11,29 @@ pub mod formats;
 #[cfg(feature = "standalone")]
 pub mod standalone;
 
+mod cpu;
 mod error;
 mod gpu;
 mod layout;
+mod playable;
 mod program;
 mod render;
 mod world;
 
 pub use {ash, glam};
 
+pub use cpu::CpuMotes;
 pub use effect::Effect;
-pub use error::{Error, Result};
+pub use error::{Error, Obstacle, Result};
 pub use gpu::{
     Allocation, AllocationRequest, Allocator, AsyncCompute, DeviceDesc, Enabled, MemoryUse,
     Requirements, Stats,
 };
+pub use playable::{Playable, PlayableFile};
 pub use render::{
-    Camera, Census, CensusId, DepthSampling, Motes, Occlusion, Particle, Pass, PreparedView,
-    Raster, SceneDepth, TargetDesc, TargetId, View, ViewAxes,
+    Camera, CensusId, DepthSampling, Motes, Occlusion, Pass, PreparedView, Raster, SceneDepth,
+    SimulatorChoice, TargetDesc, TargetId, View, ViewAxes,
 };
-pub use world::{BodyId, EffectId, Instance, InstanceId, Placement, Scene};
+pub use world::{
+    BodyId, Census, EffectId, Instance, InstanceId, Particle, Placement, Scene, Simulator,
+};

@@ -156,8 +156,14 @@ impl<'a> Commands<'a> {
     }
 
     pub(crate) fn copy(self, from: vk::Buffer, to: &Buffer, region: vk::BufferCopy) {
-        // SAFETY: see the type.
-        unsafe { self.context.device.cmd_copy_buffer(self.buffer, from, to.handle(), &[region]) }
+        self.copy_regions(from, to, &[region]);
+    }
+
+    pub(crate) fn copy_regions(self, from: vk::Buffer, to: &Buffer, regions: &[vk::BufferCopy]) {
+        if !regions.is_empty() {
+            // SAFETY: see the type.
+            unsafe { self.context.device.cmd_copy_buffer(self.buffer, from, to.handle(), regions) }
+        }
     }
 
     pub(crate) fn copy_to_image(self, from: &Buffer, to: &Image, regions: &[vk::BufferImageCopy]) {

@@ -103,7 +103,7 @@ pub(crate) struct Context {
     pub(crate) pipeline_cache: vk::PipelineCache,
     pub(super) debug_utils: Option<ash::ext::debug_utils::Device>,
     /// The most bytes that one allocation and one storage binding both hold.
-    pub(super) largest_buffer: u64,
+    pub(crate) largest_buffer: u64,
     /// Whether the device is a program on the CPU.
     pub(crate) is_software: bool,
     /// Whether commands may be for a queue that cannot draw.

@@ -12,6 +12,8 @@ use crate::error::{Result, failed, require};
 
 /// More than any engine has, so a host that gets here has forgotten to report finished frames.
 pub(super) const MOST_IN_FLIGHT: usize = 16;
+/// What is staged starts on a line of its own, so that wide stores do not straddle two.
+const CACHE_LINE: u64 = 64;
 const SETS_PER_POOL: usize = 8;
 /// Of each type, in the largest set.
 const DESCRIPTORS_PER_SET: usize = 20;
@@ -24,6 +26,13 @@ struct Frame {
     pools: Vec<Owned<vk::DescriptorPool>>,
     set_count: usize,
     retired: Vec<Box<dyn Send + Sync>>,
+}
+
+/// Part of a staging buffer.
+pub(crate) struct Staged<'a> {
+    pub(crate) buffer: vk::Buffer,
+    pub(crate) offset: u64,
+    pub(crate) bytes: &'a mut [u8],
 }
 
 pub(crate) struct Frames {
@@ -123,26 +132,38 @@ impl Frames {
         if bytes.is_empty() {
             return Ok(());
         }
+        let staged = self.stage(bytes.len())?;
+        staged.bytes.copy_from_slice(bytes);
+        let (dst_offset, size) = ((first * size_of::<T>()) as u64, bytes.len() as u64);
+        commands.copy(
+            staged.buffer,
+            to,
+            vk::BufferCopy { src_offset: staged.offset, dst_offset, size },
+        );
+        Ok(())
+    }
+
+    /// Mapped memory that this frame can copy from.
+    pub(crate) fn stage(&mut self, bytes: usize) -> Result<Staged<'_>> {
         let frame = recording(&mut self.in_flight);
-        let (start, size) = (frame.staged_bytes, bytes.len() as u64);
-        let staging = match &mut frame.staging {
-            Some(staging) if staging.size() >= start + size => staging,
+        let (start, size) = (frame.staged_bytes.next_multiple_of(CACHE_LINE), bytes as u64);
+        let staging = match frame.staging.take_if(|staging| staging.size() >= start + size) {
+            Some(staging) => staging,
             // With room for what this frame has staged already, so that the next one fits whole.
-            too_small => {
+            None => {
                 let (size, usage) =
                     (with_headroom(start + size).max(1 << 16), vk::BufferUsageFlags::TRANSFER_SRC);
                 let larger = Buffer::new(&self.context, "staging", size, usage, MemoryUse::Upload)?;
-                frame.retired.push(Box::new(too_small.take()));
-                too_small.insert(larger)
+                frame.retired.push(Box::new(frame.staging.take()));
+                larger
             }
         };
+        let staging = frame.staging.insert(staging);
+        frame.staged_bytes = start + size;
+        let buffer = staging.handle();
         // SAFETY: the buffer's last frame has finished, and this one has not used these bytes yet.
-        let mapped = unsafe { staging.mapped() };
-        mapped[start as usize..][..bytes.len()].copy_from_slice(bytes);
-        frame.staged_bytes += size;
-        let dst_offset = (first * size_of::<T>()) as u64;
-        commands.copy(staging.handle(), to, vk::BufferCopy { src_offset: start, dst_offset, size });
-        Ok(())
+        let bytes = &mut unsafe { staging.mapped() }[start as usize..][..bytes];
+        Ok(Staged { buffer, offset: start, bytes })
     }
 }
 

@@ -83,6 +83,39 @@ impl Program {
             .sum();
         Ok(Self { space: effect.space, quota: reachable(effect.quota, peak), emitters, tables })
     }
+
+    /// The CPU always leaves sprites, so it needs no pipelines that draw without them.
+    pub(crate) fn for_cpu(mut self) -> Self {
+        for emitter in &mut self.emitters {
+            emitter.variant = emitter.variant.without(layout::DIRECT);
+        }
+        self
+    }
+
+    /// What a GPU keeps for one instance that does not move.
+    pub(crate) fn room_at_rest(&self) -> Room {
+        let mut room = Room::default();
+        for emitter in self.emitters.iter().filter(|emitter| emitter.is_root()) {
+            let Lineage { memory, ref family, .. } = emitter.lineage;
+            let schedule = &emitter.schedule;
+            let births = schedule.sources.iter().map(|source| schedule.most_births(source, memory));
+            let births: f64 = births.filter(|births| births.is_finite()).sum();
+            // A dead carrier has left the quota, and holds its slots while its children live.
+            let turnover = memory as f64 / schedule.lifetime.mean().max(1.0);
+            let quota = self.quota.into_iter().chain(emitter.quota).min();
+            let held = quota.map_or(births, |quota| births.min(f64::from(quota) * turnover));
+            room.births += (held * f64::from(family.births)) as u64;
+            room.states += (held * f64::from(family.states)) as u64;
+        }
+        room
+    }
+}
+
+/// Counts of slots.
+#[derive(Debug, Default)]
+pub(crate) struct Room {
+    pub(crate) births: u64,
+    pub(crate) states: u64,
 }
 
 fn reachable(quota: Option<u32>, peak: f64) -> Option<u32> {

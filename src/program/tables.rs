@@ -46,6 +46,11 @@ impl Span {
         Self { first: range.start as u32, count: range.len() as u32 }
     }
 
+    #[inline]
+    pub(crate) fn within<T>(self, table: &[T]) -> &[T] {
+        &table[self.first as usize..][..self.count as usize]
+    }
+
     /// Of `items`, once they are on the end of `table`.
     pub(crate) fn appended<T>(table: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Self {
         let first = table.len();

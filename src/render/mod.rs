@@ -17,6 +17,7 @@ mod quads;
 mod raster;
 mod shaders;
 mod simulation;
+mod simulators;
 mod slot;
 mod sort;
 mod sprites;
@@ -25,7 +26,8 @@ mod variants;
 mod view;
 
 pub use camera::{Camera, ViewAxes};
-pub use census::{Census, CensusId, Particle};
+pub use census::CensusId;
 pub use motes::Motes;
+pub use simulators::SimulatorChoice;
 pub use target::{DepthSampling, Occlusion, Pass, Raster, TargetDesc, TargetId};
 pub use view::{PreparedView, SceneDepth, View};

@@ -3,20 +3,19 @@
 use std::sync::Arc;
 
 use ash::vk;
-use glam::DVec3;
 
 use super::census::Censuses;
 use super::drawing::Drawing;
 use super::looks::Looks;
 use super::passes::Source;
-use super::simulation::Simulation;
+use super::simulators::Simulators;
 use super::sprites::Sprites;
-use super::{Census, CensusId, PreparedView, TargetDesc, TargetId, View};
+use super::{CensusId, PreparedView, SimulatorChoice, TargetDesc, TargetId, View};
 use crate::effect::Effect;
-use crate::error::{Error, Result, require};
+use crate::error::{Error, Obstacle, Result, require};
 use crate::gpu::{Access, Commands, Context, DeviceDesc, Frames, Stats};
-use crate::program::Program;
-use crate::world::{EffectId, Instance, InstanceId, Placement, Scene, Simulator, World};
+use crate::playable::Playable;
+use crate::world::{Census, EffectId, Simulator, World, world_calls};
 
 /// Effects, their instances, and the passes that simulate and draw them on a borrowed device.
 ///
@@ -31,7 +30,7 @@ pub struct Motes {
     sprites: Sprites,
     /// Whether effects have come or gone since their tables were uploaded.
     tables_stale: bool,
-    simulation: Simulation,
+    simulators: Simulators,
     censuses: Censuses,
     drawing: Drawing,
     /// The latest frame, if it was simulated without an error.
@@ -54,7 +53,7 @@ impl Motes {
             looks: Looks::new(&context)?,
             sprites: Sprites::new(&context)?,
             tables_stale: false,
-            simulation: Simulation::new(&context)?,
+            simulators: Simulators::new(&context)?,
             censuses: Censuses::new(),
             drawing: Drawing::new(&context)?,
             simulated: None,
@@ -77,17 +76,51 @@ impl Motes {
         self.drawing.remove_target(&mut self.frames, target)
     }
 
-    /// Loads an effect, and builds every pipeline that it will need on the present targets.
+    /// Loads an effect, and builds every pipeline that it will need on the present targets. The GPU
+    /// simulates it if the device can, and otherwise the CPU does.
     pub fn add_effect(&mut self, effect: &Effect) -> Result<EffectId> {
-        let program = Program::bake(effect)?;
-        self.drawing.add_program(&mut self.frames, &program)?;
+        self.load(effect, None, SimulatorChoice::Auto)
+    }
+
+    /// As [`add_effect`](Self::add_effect), with a say in what simulates it.
+    pub fn add_effect_on(&mut self, effect: &Effect, choice: SimulatorChoice) -> Result<EffectId> {
+        self.load(effect, None, choice)
+    }
+
+    /// As [`add_effect_on`](Self::add_effect_on). The GPU gets the `_shader` variant if there is
+    /// one, and the CPU always gets the plain effect.
+    pub fn add_playable(
+        &mut self,
+        playable: &Playable,
+        choice: SimulatorChoice,
+    ) -> Result<EffectId> {
+        self.load(&playable.plain, playable.shader.as_ref(), choice)
+    }
+
+    fn load(
+        &mut self,
+        plain: &Effect,
+        shader: Option<&Effect>,
+        choice: SimulatorChoice,
+    ) -> Result<EffectId> {
+        let chosen = self.simulators.choose(plain, shader, choice)?;
+        self.drawing.add_program(&mut self.frames, &chosen.program)?;
         self.tables_stale = true;
-        for emitter in &program.emitters {
-            self.simulation.build(emitter.variant)?;
+        for emitter in &chosen.program.emitters {
             // Making mipmaps is slow, and belongs here rather than in the next frame.
             self.looks.atlas.add(&emitter.appearance.sheet);
         }
-        Ok(self.world.add_effect(Arc::new(program), Simulator::Gpu))
+        Ok(self.simulators.add(chosen, &mut self.world))
+    }
+
+    /// What simulates an effect.
+    pub fn simulator(&self, effect: EffectId) -> Result<Simulator> {
+        self.world.simulator(effect)
+    }
+
+    /// Why [`SimulatorChoice::Auto`] gave an effect to the CPU, if it did.
+    pub fn obstacle(&self, effect: EffectId) -> Result<Option<Obstacle>> {
+        self.simulator(effect).map(|_| self.simulators.obstacles.get(effect).copied())
     }
 
     /// Removes an effect and its instances.
@@ -96,44 +129,10 @@ impl Motes {
         self.world.remove_effect(effect)
     }
 
-    /// Starts an instance of an effect. The same seed gives the same particles.
-    pub fn spawn(
-        &mut self,
-        effect: EffectId,
-        placement: Placement,
-        seed: u32,
-    ) -> Result<InstanceId> {
-        self.world.spawn(effect, placement, seed)
-    }
-
-    /// Removes an instance and its particles. [`Instance::stop`] lets them die instead.
-    pub fn remove(&mut self, instance: InstanceId) -> Result<()> {
-        self.world.remove(instance)
-    }
-
-    /// An instance, to move, scale, seek or stop.
-    pub fn instance(&mut self, instance: InstanceId) -> Result<&mut Instance> {
-        self.world.instance(instance)
-    }
-
-    /// The fields and colliders that touch every instance.
-    pub fn scene(&mut self) -> &mut Scene {
-        &mut self.world.scene
-    }
-
-    /// Moves all instances, living particles, fields and colliders by `by`, as a host does with its
-    /// own world when it moves its origin. With the camera moved too, nothing is seen to change.
-    pub fn shift(&mut self, by: DVec3) -> Result<()> {
-        self.world.shift(by)
-    }
-
-    /// Moves every instance's clock on. It records nothing, and may be called any number of times
-    /// between frames.
-    pub fn advance(&mut self, seconds: f64) -> Result<()> {
-        self.world.advance(seconds)
-    }
+    world_calls!();
 
     /// Begins frame number `frame`, and records its uploads and its simulation. Numbers must rise.
+    /// The CPU's effects are simulated within the call, on the present rayon pool if they are large.
     ///
     /// If memory runs out, the frame cannot be drawn and moving emitters lose their trails. The
     /// commands recorded so far must still be submitted, and later frames may succeed.
@@ -157,7 +156,7 @@ impl Motes {
             self.drawing.begin_frame(commands, &mut self.frames)?;
             if self.tables_stale {
                 self.looks.upload(commands, &mut self.frames, &self.world)?;
-                self.simulation.upload_catalogue(
+                self.simulators.upload_catalogue(
                     commands,
                     &mut self.frames,
                     &self.world.plan().catalogue,
@@ -165,7 +164,7 @@ impl Motes {
                 self.tables_stale = false;
             }
             self.sprites.make_room(commands, &mut self.frames, self.world.plan())?;
-            self.simulation.record(commands, &mut self.frames, &self.world, &self.sprites)
+            self.simulators.record(commands, &mut self.frames, &self.world, &self.sprites)
         });
         self.simulated = recorded.is_ok().then_some(frame);
         recorded.inspect_err(|_| self.world.forget_storage())
@@ -190,7 +189,7 @@ impl Motes {
         let source = Source {
             plan: self.world.plan(),
             looks: &self.looks,
-            simulation: &self.simulation,
+            simulation: self.simulators.gpu.as_ref().ok(),
             sprites: &mut self.sprites,
         };
         commands.labelled(c"motes prepare", || {
@@ -267,7 +266,7 @@ impl Motes {
             self.censuses.record(
                 commands,
                 &mut self.frames,
-                &self.simulation,
+                &mut self.simulators,
                 self.world.plan(),
                 most,
             )

@@ -23,7 +23,8 @@ use crate::world::{Batch, Plan};
 pub(super) struct Source<'a> {
     pub(super) plan: &'a Plan,
     pub(super) looks: &'a Looks,
-    pub(super) simulation: &'a Simulation,
+    /// `None` on a device that only draws.
+    pub(super) simulation: Option<&'a Simulation>,
     pub(super) sprites: &'a mut Sprites,
 }
 
@@ -180,6 +181,7 @@ impl Passes {
         commands.barrier(Access::COPY, Access::COMPUTE | Access::DRAW);
         as_quads.for_each(|pass| sorting.prepare_quads(pass));
         if let Some((canvas, (rasteriser, pipelines))) = &compute {
+            let simulation = simulation.expect("the rasteriser binds all that simulation does");
             let set = rasteriser.make_set(frames, simulation, &resources, &self.sorter)?;
             rasteriser.splat(commands, set, pipelines, &sorting, canvas);
             rasteriser.composite(commands, set, pipelines, buffers, canvas);

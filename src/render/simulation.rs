@@ -8,11 +8,13 @@ use glam::Vec2;
 use super::shaders;
 use super::sprites::Sprites;
 use super::variants::{Variants, dispatches};
-use crate::error::Result;
-use crate::gpu::{Access, Binding, Commands, Context, Frames, GrowingBuffer, PassLayout, Resource};
-use crate::layout::{Birth, Dispatch, Job, Switches};
-use crate::program::Catalogue;
-use crate::world::{Plan, Simulator, World};
+use crate::error::{Error, Obstacle, Result};
+use crate::gpu::{
+    Access, Binding, Commands, Context, Frames, GrowingBuffer, PassLayout, Requirements, Resource,
+};
+use crate::layout::{Birth, Dispatch, Job};
+use crate::program::{Catalogue, Program};
+use crate::world::{BIRTHS, Plan, STATES, Simulator, World};
 
 /// A stepped particle's position and velocity.
 type State = [Vec2; 3];
@@ -20,6 +22,7 @@ type State = [Vec2; 3];
 /// The buffers are those of `glsl/particle/inputs.glsl`, in its order.
 pub(super) struct Simulation {
     variants: Variants,
+    largest_buffer: u64,
     pub(super) layout: PassLayout,
     emitters: GrowingBuffer,
     keys: GrowingBuffer,
@@ -39,9 +42,11 @@ impl Simulation {
 
     pub(super) fn new(context: &Arc<Context>) -> Result<Self> {
         let buffer = |name| GrowingBuffer::new(context, name, vk::BufferUsageFlags::empty());
-        let bindings = (0..13).map(Binding::Storage).collect();
+        let bindings =
+            (0..Requirements::STORAGE_BUFFERS_TO_SIMULATE).map(Binding::Storage).collect();
         Ok(Self {
             variants: Variants::new(shaders::SIMULATE),
+            largest_buffer: context.largest_buffer,
             layout: PassLayout::new::<Dispatch>(
                 context,
                 "simulate",
@@ -52,8 +57,8 @@ impl Simulation {
             keys: buffer("keys")?,
             jobs: buffer("jobs")?,
             poses: buffer("poses")?,
-            births: buffer("stored births")?,
-            states: buffer("states of stepped particles")?,
+            births: buffer(BIRTHS)?,
+            states: buffer(STATES)?,
             own_bodies: buffer("fields and colliders of effects")?,
             scene_bodies: buffer("fields and colliders of the scene")?,
             passages: buffer("passages")?,
@@ -62,8 +67,26 @@ impl Simulation {
         })
     }
 
-    pub(super) fn build(&mut self, variant: Switches) -> Result<()> {
-        self.variants.build(&self.layout, variant)
+    /// Builds an effect's pipelines, or says what keeps the device from running it.
+    pub(super) fn build(&mut self, program: &Program) -> Result<()> {
+        let (room, limit) = (program.room_at_rest(), self.largest_buffer);
+        let lists =
+            [(BIRTHS, room.births, size_of::<Birth>()), (STATES, room.states, size_of::<State>())];
+        for (what, count, size) in lists {
+            let needed = count.saturating_mul(size as u64);
+            if needed > limit {
+                return Err(Error::CannotSimulate(Obstacle::TooLarge { what, needed, limit }));
+            }
+        }
+        let mut variants = program.emitters.iter().map(|emitter| emitter.variant);
+        variants.try_for_each(|variant| self.variants.build(&self.layout, variant)).map_err(
+            |error| match error {
+                Error::Vulkan { result, .. } if result != vk::Result::ERROR_DEVICE_LOST => {
+                    Error::CannotSimulate(Obstacle::Pipeline(result))
+                }
+                other => other,
+            },
+        )
     }
 
     pub(super) fn inputs(&self) -> [Resource; Self::INPUT_COUNT as usize] {

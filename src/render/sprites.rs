@@ -90,12 +90,15 @@ impl Sprites {
         &mut self,
         commands: Commands,
         frames: &mut Frames,
-        simulation: &Simulation,
+        simulation: Option<&Simulation>,
         plan: &Plan,
         pin: bool,
     ) -> Result<u64> {
         self.needed = true;
-        if !self.has_direct() && plan.direct_sprites > 0 {
+        if let Some(simulation) = simulation
+            && !self.has_direct()
+            && plan.direct_sprites > 0
+        {
             self.extend(commands, frames, plan.sprite_count, plan.detail_count)?;
             simulation.leave_direct_sprites(commands, frames, plan, self)?;
         }

@@ -6,7 +6,7 @@ use ash::vk;
 
 use crate::error::Result;
 use crate::gpu::{Access, Commands, Owned, PassLayout, Shader};
-use crate::layout::{CARRIES, Dispatch, HORIZON_STEPS, NONE, SCENE, STEPPED, Switches};
+use crate::layout::{CARRIES, Dispatch, HORIZON_STEPS, NONE, STEPPED, Switches};
 use crate::world::{Plan, Simulator, Variant};
 
 /// A thread meets a field or collider at most about this often in one dispatch. Drivers stop a
@@ -49,8 +49,7 @@ impl Variants {
                 // Read after write: carried emitters read the births that their carriers left.
                 commands.barrier(Access::COMPUTE, Access::COMPUTE);
             }
-            let scene_bodies =
-                if variant.key.switches.any_of(SCENE) { plan.scene.bodies.len() as u32 } else { 0 };
+            let scene_bodies = plan.scene_bodies_of(variant);
             let stride = (MEETINGS_PER_DISPATCH / (variant.own_bodies + scene_bodies + 1)).max(1);
             (dispatch.from_step, dispatch.is_first) = (HORIZON_STEPS - variant.steps_behind, 1);
             loop {

@@ -70,7 +70,7 @@ impl Subject<'_> {
         Job {
             ring_capacity: after(0, lineage.slots),
             ring_offset: lease.slot(self.work.first).wrapping_mul(lineage.slots),
-            first_birth: match (self.emitter().is_root(), self.work.in_ring) {
+            first_birth: match (self.emitter().is_root(), lease.keeps_births) {
                 (false, _) => after(lease.births.start, lineage.births_before),
                 (true, true) => after(lease.births.start, family.births),
                 (true, false) => NONE,

@@ -2,6 +2,8 @@
 //!
 //! Each frame the world writes a [`Plan`], which is all that a simulator sees of it.
 
+mod calls;
+mod census;
 mod instance;
 mod job;
 mod placement;
@@ -13,12 +15,14 @@ mod slots;
 mod store;
 mod track;
 
+pub(crate) use calls::world_calls;
+pub use census::{Census, Particle};
 pub use instance::Instance;
 pub use placement::Placement;
 pub(crate) use placement::split;
 pub(crate) use plan::{Batch, Owner, Plan, Variant};
 pub use scene::{BodyId, Scene};
-pub(crate) use slots::Slots;
+pub(crate) use slots::{BIRTHS, STATES, Slots};
 
 use std::sync::Arc;
 
@@ -37,8 +41,11 @@ slotmap::new_key_type! {
 
 /// What works out an effect's particles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Simulator {
+pub enum Simulator {
+    /// Compute passes on the device.
     Gpu,
+    /// SIMD code on the host's threads.
+    Cpu,
 }
 
 #[derive(Clone, Debug)]
@@ -55,7 +62,7 @@ pub(crate) struct World {
     order: Vec<InstanceId>,
     pub(crate) scene: Scene,
     /// By simulator.
-    slots: [Slots; 1],
+    slots: [Slots; 2],
     plan: Plan,
 }
 
@@ -70,6 +77,10 @@ impl World {
         self.plan.outdate();
         let playing = self.instances.iter().filter(|(_, instance)| instance.effect == effect);
         playing.map(|(id, _)| id).collect::<Vec<_>>().into_iter().try_for_each(|id| self.remove(id))
+    }
+
+    pub(crate) fn simulator(&self, effect: EffectId) -> Result<Simulator> {
+        Ok(self.effects.get(effect).ok_or(Error::Stale("effect"))?.simulator)
     }
 
     /// In the order in which a plan numbers their emitters.

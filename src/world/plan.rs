@@ -9,7 +9,7 @@ use super::job::{Subject, Surroundings};
 use super::scene::SceneRecords;
 use super::slots::Slots;
 use super::{EffectId, Instance, InstanceId, Loaded, Simulator};
-use crate::layout::{DIRECT, Group, Job, NONE, Switches};
+use crate::layout::{DIRECT, Group, Job, NONE, SCENE, Switches};
 use crate::program::{BlendState, Catalogue, EmitterProgram};
 
 /// What the jobs of one dispatch have in common. Variants run in this type's order.
@@ -37,6 +37,15 @@ pub(crate) struct Variant {
     pub(crate) steps_behind: u32,
     /// The most fields and colliders of their own effect that any of them meets.
     pub(crate) own_bodies: u32,
+}
+
+impl Variant {
+    /// Each job, and how many particles it has.
+    pub(crate) fn counted_jobs(&self) -> impl Iterator<Item = (&Job, u32)> {
+        let starts = self.jobs.iter().map(|job| job.first_thread);
+        let ends = starts.skip(1).chain([self.thread_count as u32]);
+        self.jobs.iter().zip(ends).map(|(job, end)| (job, end - job.first_thread))
+    }
 }
 
 /// The sprites of one blend state.
@@ -112,6 +121,16 @@ impl Plan {
         self.variants
             .iter()
             .filter(move |variant| variant.thread_count > 0 && variant.key.simulator == simulator)
+    }
+
+    /// How many of the scene's fields and colliders a variant's particles may meet.
+    pub(crate) fn scene_bodies_of(&self, variant: &Variant) -> u32 {
+        if variant.key.switches.any_of(SCENE) { self.scene.bodies.len() as u32 } else { 0 }
+    }
+
+    /// A census of at most `most` takes the sprites whose numbers this divides, or none if it is 0.
+    pub(crate) fn census_stride(&self, most: usize) -> u32 {
+        if most == 0 { 0 } else { self.sprite_count.div_ceil(most as u64) as u32 }
     }
 
     /// The batches that have sprites, with their indices.
@@ -190,7 +209,7 @@ impl Plan {
             let (origin, program) = (track.origin, &*instance.program);
             track.store.forget_before(origin.oldest_living(program, instance.now), slots);
             track.store.plan(
-                || origin.needs(program),
+                || origin.needs(program, instance.simulator),
                 slots,
                 |work| {
                     for &member in &origin.emitter(program).lineage.family.members {

@@ -6,6 +6,10 @@ use range_alloc::RangeAllocator;
 
 use crate::program::Family;
 
+/// What messages call a simulator's two lists.
+pub(crate) const BIRTHS: &str = "stored births";
+pub(crate) const STATES: &str = "states of stepped particles";
+
 /// Hands out ranges of one buffer, which grows to hold them.
 #[derive(Debug)]
 struct Pool {
@@ -65,6 +69,7 @@ pub(super) struct Lease {
     /// Those of the carried emitters, and then the root's own if it keeps any.
     pub(super) births: Range<u32>,
     pub(super) states: Range<u32>,
+    pub(super) keeps_births: bool,
 }
 
 impl Lease {
@@ -90,7 +95,7 @@ impl Slots {
             self.wipes.push(births.start..births.start + carried as u32);
         }
         let states = self.states.allocate(capacity * u64::from(family.states));
-        Lease { capacity: capacity as u32, oldest: 0, births, states }
+        Lease { capacity: capacity as u32, oldest: 0, births, states, keeps_births }
     }
 
     pub(super) fn release(&mut self, lease: Lease) {

@@ -14,7 +14,7 @@ use crate::program::{Family, Ticks};
 /// A run of this many is cheaper to describe each frame than to store.
 const LARGE_RUN: u64 = 256;
 /// A first ring is no larger than this, however many particles the schedule allows.
-const LARGEST_FIRST_RING: u64 = 1024;
+pub(super) const LARGEST_FIRST_RING: u64 = 1024;
 
 /// Births that were stored together, and are forgotten together.
 #[derive(Debug)]
@@ -24,6 +24,7 @@ struct Batch {
 }
 
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "most are runs, and each frame reads them all")]
 enum Births {
     Run(Run),
     Ring(VecDeque<Batch>),
@@ -62,14 +63,7 @@ impl Segment {
             Births::Run(run) => Some(run),
             Births::Ring(_) => None,
         };
-        Work {
-            run,
-            in_ring: run.is_none(),
-            first: 0,
-            count: self.count,
-            lease: &self.lease,
-            anchor: self.anchor,
-        }
+        Work { run, first: 0, count: self.count, lease: &self.lease, anchor: self.anchor }
     }
 }
 
@@ -77,8 +71,6 @@ impl Segment {
 pub(super) struct Work<'a> {
     /// Where their births come from, unless they are in the ring already.
     pub(super) run: Option<&'a Run>,
-    /// Whether their births are, or are to be, in a ring.
-    pub(super) in_ring: bool,
     /// How many of the lease's particles come before them.
     pub(super) first: u64,
     pub(super) count: u64,
@@ -93,6 +85,8 @@ pub(super) struct Needs<'a> {
     pub(super) expected: u64,
     /// How far from its anchor a particle may be born before floats place it too coarsely.
     pub(super) reach: f64,
+    /// Whether even a run's births are stored, to save working them out on every frame.
+    pub(super) keeps_runs: bool,
 }
 
 /// Oldest first. A segment that is full or left behind is never copied: a new one follows it, and
@@ -189,28 +183,31 @@ impl Store {
         }
         self.segments.iter().for_each(|segment| visit(segment.work()));
         while let Some(run) = self.fresh.pop_front() {
-            if self.segments.is_empty()
-                || run.births.count >= LARGE_RUN
-                || std::mem::take(&mut growing)
-            {
-                visit(self.add_run(run, &needs(), slots).work());
+            let outgrew = std::mem::take(&mut growing);
+            if self.segments.is_empty() || run.births.count >= LARGE_RUN || outgrew {
+                visit(self.add_run(run, outgrew, &needs(), slots).work());
             } else {
                 self.add_to_ring(&run, &needs(), slots, &mut visit);
             }
         }
     }
 
-    fn add_run(&mut self, run: Run, needs: &Needs, slots: &mut Slots) -> &Segment {
+    /// `outgrew` if it goes on from the last segment, which has no room for it.
+    fn add_run(&mut self, run: Run, outgrew: bool, needs: &Needs, slots: &mut Slots) -> &Segment {
         let count = run.births.count;
         let mut lease = Lease::default();
-        if needs.family.births + needs.family.states > 0 {
+        if needs.keeps_runs || needs.family.births + needs.family.states > 0 {
             // Only the latest run of an emitter at rest will go on growing.
             let may_grow =
                 self.fresh.is_empty() && run.motion.is_still() && run.births.interval > 0;
-            let outgrown = self.segments.back().map_or(0, |last| 2 * last.count);
-            let capacity =
-                if may_grow { count.max(needs.expected).max(outgrown.min(1 << 30)) } else { count };
-            lease = slots.lease(capacity, needs.family, false);
+            // An emitter that keeps stopping and starting makes many, so later ones earn their room.
+            let room = match self.segments.back() {
+                None if may_grow => needs.expected,
+                Some(last) if may_grow && outgrew => (2 * last.count).min(1 << 30),
+                _ => 0,
+            };
+            let capacity = count.max(room);
+            lease = slots.lease(capacity, needs.family, needs.keeps_runs);
         }
         self.segments.push_back_mut(Segment {
             anchor: run.motion.to.position,

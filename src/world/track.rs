@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
+use super::Simulator;
 use super::run::{Move, Run};
-use super::store::{Needs, Store};
+use super::store::{LARGEST_FIRST_RING, Needs, Store};
 use crate::layout::DRAW_LIFETIME;
 use crate::program::random::{identity, random_bits};
 use crate::program::schedule::{Births, Cursor, Sequence, Timeline};
@@ -69,14 +70,17 @@ impl Origin {
         program.quota.into_iter().chain(self.emitter(program).quota).min()
     }
 
-    pub(super) fn needs<'a>(&self, program: &'a Program) -> Needs<'a> {
+    pub(super) fn needs<'a>(&self, program: &'a Program, simulator: Simulator) -> Needs<'a> {
         let emitter = self.emitter(program);
         let window = emitter.lineage.memory.min(ticks(FORESEEN_SECONDS));
-        let births = emitter.schedule.most_births(self.sequence(program).source, window) as u64;
+        let births = emitter.schedule.most_births(self.sequence(program).source, window);
+        // Births by distance have no bound.
+        let births = if births.is_finite() { births as u64 } else { LARGEST_FIRST_RING };
         Needs {
             family: &emitter.lineage.family,
             expected: self.quota(program).map_or(births, |quota| births.min(2 * u64::from(quota))),
             reach: REACH_IN_SIZES * f64::from(emitter.record.size.abs().max_element()).max(1e-3),
+            keeps_runs: simulator == Simulator::Cpu,
         }
     }
 }

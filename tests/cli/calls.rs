@@ -37,7 +37,6 @@ fn what_cannot_be_done_exits_1_and_says_why() {
         ("sample gone.toml --time 1", "gone.toml: error: cannot read"),
         ("view bad.toml", "bad.toml:2:1: error"),
         ("sample a.toml --time 1 --effect b", "no effect called `b`"),
-        ("sample a.toml --time 1 --sim cpu", "no CPU simulator"),
         ("render a.toml --time 1 -o nowhere/a.png --size 8x8", "cannot write nowhere/a.png"),
         ("render a.toml --time 1 -o a.png --size 999999x8", "no larger than"),
         ("view a.toml", "motes render"),

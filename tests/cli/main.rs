@@ -6,6 +6,7 @@ mod convert;
 mod harness;
 mod render;
 mod sample;
+mod simulators;
 
 /// A ball every tenth of a second, thrown along X under gravity.
 const THROW: &str = "version = 1

@@ -14,6 +14,7 @@ mod piles;
 mod ranges;
 mod rasterisers;
 mod scene;
+mod simulators;
 mod standalone;
 mod targets;
 mod tolerance;

@@ -197,10 +197,14 @@ fn a_flipbook_plays_by_cycles_or_by_duration() {
 #[test]
 fn changing_numbers_builds_no_pipeline_but_a_new_affector_does() {
     on_stage(|stage| {
+        let for_a_variant = u64::from(stage.simulator == motes::Simulator::Gpu);
         let mut pipelines_after = |keys| stage.start(&emitter(keys)).host.motes().stats().pipelines;
         let first = pipelines_after("affectors.drag = 1");
         assert_eq!(pipelines_after("affectors.drag = 2; rate = 500; speed = [1, 9]"), first);
-        assert_eq!(pipelines_after("affectors = { drag = 2, force = [0, 1, 0] }"), first + 1);
+        assert_eq!(
+            pipelines_after("affectors = { drag = 2, force = [0, 1, 0] }"),
+            first + for_a_variant
+        );
     });
 }
 

@@ -1,4 +1,4 @@
-//! The particles themselves, read back from the device and held against formulas.
+//! The particles themselves, from both simulators, held against formulas.
 
 mod affectors;
 mod carried;
@@ -6,8 +6,10 @@ mod colliders;
 mod emission;
 mod fields;
 mod moving;
+mod parity;
 mod quota;
 mod scene;
 mod shapes;
+mod sketch;
 mod stage;
 mod time;

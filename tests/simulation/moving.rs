@@ -188,3 +188,23 @@ fn a_placement_that_is_not_finite_is_refused() {
         assert_eq!(stage.step(0.0).particles(), before);
     });
 }
+
+#[test]
+fn stepped_births_by_distance_in_local_space_need_only_their_own_room() {
+    let text = "space = 'local'; [[emitter]]; rate_over_distance = 10; affectors.speed_limit = 9";
+    on_stage(|stage| {
+        let flown = stage.start(&crate::stage::effect(text)).fly(1.0, 4.0, line(DVec3::X * 2.05));
+        assert_eq!(flown.particles().len(), 20);
+    });
+}
+
+#[test]
+fn a_busy_emitter_that_moves_on_every_other_frame_needs_only_its_own_room() {
+    // Room for a whole life at each stop would be over a gigabyte.
+    let effect = emitter("rate = 60000; lifetime = 10; affectors.speed_limit = 9");
+    on_stage(|stage| {
+        let jerky = |time: f64| DAffine3::from_translation(DVec3::X * (time * 50.0 + 0.25).floor());
+        stage.start(&effect).fly(2.4, 100.0, jerky);
+        assert_eq!(stage.host.census(0).unwrap().alive, 144_000);
+    });
+}

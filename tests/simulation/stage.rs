@@ -1,18 +1,32 @@
 //! Plays one instance at a time under the validation layer.
 
+use std::rc::Rc;
+
 use motes::glam::{DAffine3, DVec3};
 use motes::standalone::{Gpu, GpuOptions, Headless};
-use motes::{Effect, Instance, InstanceId, Particle, Placement};
+use motes::{Effect, Instance, InstanceId, Particle, Placement, Simulator};
 
 pub(crate) struct Stage {
     pub(crate) host: Headless,
+    /// For the effects that start from now on.
+    pub(crate) simulator: Simulator,
     instance: Option<InstanceId>,
 }
 
-/// Runs `test`, and fails on any validation message.
+/// Runs `test` once with each simulator.
 pub(crate) fn on_stage(test: impl Fn(&mut Stage)) {
+    with_gpu(|gpu| {
+        for simulator in [Simulator::Gpu, Simulator::Cpu] {
+            println!("{simulator:?}");
+            test(&mut Stage::new(gpu, simulator));
+        }
+    });
+}
+
+/// Runs `test`, and fails on any validation message.
+pub(crate) fn with_gpu(test: impl FnOnce(&Rc<Gpu>)) {
     let gpu = Gpu::new(GpuOptions { validate: true, display: None }).unwrap();
-    test(&mut Stage { host: Headless::new(&gpu).unwrap(), instance: None });
+    test(&gpu);
     gpu.close().unwrap();
 }
 
@@ -28,6 +42,10 @@ pub(crate) fn emitter(keys: &str) -> Effect {
 }
 
 impl Stage {
+    pub(crate) fn new(gpu: &Rc<Gpu>, simulator: Simulator) -> Self {
+        Self { host: Headless::new(gpu).unwrap(), simulator, instance: None }
+    }
+
     pub(crate) fn start(&mut self, effect: &Effect) -> &mut Self {
         self.start_at(effect, DAffine3::IDENTITY, 0)
     }
@@ -44,7 +62,7 @@ impl Stage {
             let effect = motes.instance(instance).unwrap().effect();
             motes.remove_effect(effect).unwrap();
         }
-        let effect = motes.add_effect(effect).unwrap();
+        let effect = motes.add_effect_on(effect, self.simulator.into()).unwrap();
         self.instance = Some(motes.spawn(effect, transform.into(), seed).unwrap());
         self
     }

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use clap::ValueEnum;
-use motes::standalone::{DrawOptions, Gpu, GpuOptions};
+use motes::standalone::{self, DrawOptions, Gpu, GpuOptions};
+use motes::{EffectId, Motes, Playable, SimulatorChoice};
 use raw_window_handle::RawDisplayHandle;
 
-use crate::Result;
+use crate::{Result, tell};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Device")]
@@ -42,6 +43,14 @@ enum Rasteriser {
 }
 
 impl Device {
+    pub(crate) fn choice(&self) -> SimulatorChoice {
+        match self.sim {
+            Simulator::Auto => SimulatorChoice::Auto,
+            Simulator::Gpu => SimulatorChoice::Gpu,
+            Simulator::Cpu => SimulatorChoice::Cpu,
+        }
+    }
+
     pub(crate) fn draw_options(&self) -> DrawOptions {
         let raster = match self.raster {
             Rasteriser::Auto => motes::Raster::Auto,
@@ -57,12 +66,43 @@ impl Device {
         display: Option<RawDisplayHandle>,
         work: impl FnOnce(&Rc<Gpu>) -> Result<T>,
     ) -> Result<T> {
-        if self.sim == Simulator::Cpu {
-            return Err("this version has no CPU simulator; use `--sim gpu`".into());
-        }
         let gpu = Gpu::new(GpuOptions { validate: self.validate, display })?;
         let done = work(&gpu)?;
         gpu.close()?;
         Ok(done)
     }
+
+    /// As `with_gpu`, for work that the CPU can do alone. Unless the GPU was asked for, a machine
+    /// that has no device gives `None`, and a note.
+    pub(crate) fn with_gpu_if_any<T>(
+        &self,
+        work: impl FnOnce(&Rc<Gpu>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.with_gpu(None, work).map(Some).or_else(|error| match error.downcast_ref() {
+            Some(standalone::Error::NoDevice(why)) if self.sim != Simulator::Gpu => {
+                tell(format_args!(
+                    "note: simulating on the CPU, as there is no usable Vulkan device ({why})"
+                ));
+                Ok(None)
+            }
+            _ => Err(error),
+        })
+    }
+}
+
+/// Loads an effect, and says so if the device is what sends it to the CPU.
+pub(crate) fn add(
+    motes: &mut Motes,
+    playable: &Playable,
+    choice: SimulatorChoice,
+) -> Result<EffectId> {
+    let effect = motes.add_playable(playable, choice)?;
+    if let Some(obstacle) = motes.obstacle(effect)? {
+        let instead = playable.shader.as_ref().map_or("", |_| " instead of its `_shader` variant");
+        tell(format_args!(
+            "note: simulating `{}` on the CPU{instead}, as {obstacle}",
+            playable.plain.name
+        ));
+    }
+    Ok(effect)
 }

@@ -3,7 +3,7 @@
 use motes::effect::{Blend, BlendFactor, Emitter, Origin, Shape};
 use motes::glam::{DVec3, UVec2};
 use motes::standalone::{Headless, Orbit};
-use motes::{Effect, Particle, Placement};
+use motes::{Effect, Particle, Placement, Simulator};
 
 use crate::Result;
 
@@ -36,8 +36,13 @@ pub(crate) struct Extent {
 impl Extent {
     /// Watches the effect on a host that is playing nothing else. `time` matters only if it is
     /// past the horizon, which it then extends.
-    pub(crate) fn measure(host: &mut Headless, effect: &Effect, time: f64) -> Result<Self> {
-        let loaded = host.motes().add_effect(effect)?;
+    pub(crate) fn measure(
+        host: &mut Headless,
+        effect: &Effect,
+        simulator: Simulator,
+        time: f64,
+    ) -> Result<Self> {
+        let loaded = host.motes().add_effect_on(effect, simulator.into())?;
         let instance = host.motes().spawn(loaded, Placement::default(), 0)?;
         let mut by_emitter: Vec<_> = effect.emitters.iter().map(|_| Vec::new()).collect();
         for moment in moments(effect, time.max(HORIZON)) {

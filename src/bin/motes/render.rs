@@ -6,11 +6,11 @@ use clap::error::ErrorKind;
 use image::{DynamicImage, ImageFormat};
 use motes::glam::{DVec3, UVec2, Vec3};
 use motes::standalone::{Backdrop, CanvasDesc, CanvasFormat, Headless, Orbit, Picture};
-use motes::{Effect, Placement};
+use motes::{Effect, Placement, Playable, Simulator, SimulatorChoice};
 
-use crate::device::Device;
+use crate::device::{self, Device};
 use crate::framing::Extent;
-use crate::source::{Source, Sprites};
+use crate::source::Source;
 use crate::{Result, tell, values};
 
 #[derive(clap::Args)]
@@ -48,11 +48,11 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, source: &Source, device: &Device) -> Result<()> {
-    let effect = source.open(&args.file, Sprites::Load)?;
+    let playable = source.open_for_play(&args.file, device.choice())?;
     let picture = device.with_gpu(None, |gpu| {
         let mut host = Headless::new(gpu)?;
         host.set_options(device.draw_options());
-        draw(&mut host, &effect, args)
+        draw(&mut host, &playable, device.choice(), args)
     })?;
     if picture.pixels.len() > 1 && picture.pixels.iter().all(|&pixel| pixel == picture.pixels[0]) {
         tell(format_args!(
@@ -66,12 +66,19 @@ pub(crate) fn run(args: &Args, source: &Source, device: &Device) -> Result<()> {
     Ok(saved.map_err(|error| format!("cannot write {}: {error}", args.output.display()))?)
 }
 
-fn draw(host: &mut Headless, effect: &Effect, args: &Args) -> Result<Picture> {
-    let camera = aim(host, effect, args)?.camera(args.size);
+fn draw(
+    host: &mut Headless,
+    playable: &Playable,
+    choice: SimulatorChoice,
+    args: &Args,
+) -> Result<Picture> {
+    let loaded = device::add(host.motes(), playable, choice)?;
+    let simulator = host.motes().simulator(loaded)?;
+    let effect = playable.on(simulator);
+    let camera = aim(host, effect, simulator, args)?.camera(args.size);
     let view_scale = args.view_scale.as_vec3();
     let placement = Placement { root: args.root, view_scale, ..Placement::default() };
     let motes = host.motes();
-    let loaded = motes.add_effect(effect)?;
     let instance = motes.spawn(loaded, placement, args.seed)?;
     motes.instance(instance)?.seek(args.time)?;
 
@@ -83,9 +90,9 @@ fn draw(host: &mut Headless, effect: &Effect, args: &Args) -> Result<Picture> {
 }
 
 /// The camera that was asked for, with what is left out taken from the one that frames the effect.
-fn aim(host: &mut Headless, effect: &Effect, args: &Args) -> Result<Orbit> {
+fn aim(host: &mut Headless, effect: &Effect, simulator: Simulator, args: &Args) -> Result<Orbit> {
     let mut framed =
-        || Extent::measure(host, effect, args.time).map(|extent| extent.fit(args.size));
+        || Extent::measure(host, effect, simulator, args.time).map(|extent| extent.fit(args.size));
     let (eye, target) = match (args.eye, args.target) {
         (None, None) => return framed(),
         (None, Some(target)) => return Ok(Orbit { target, ..framed()? }),

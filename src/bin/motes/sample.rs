@@ -6,9 +6,9 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use motes::standalone::Headless;
-use motes::{EffectId, InstanceId, Particle, Placement};
+use motes::{CpuMotes, EffectId, InstanceId, Particle, Placement, SimulatorChoice};
 
-use crate::device::Device;
+use crate::device::{self, Device};
 use crate::source::{Source, Sprites};
 use crate::{Result, values};
 
@@ -41,33 +41,75 @@ struct Row {
     particle: Particle,
 }
 
+/// With a device or without.
+enum Host<'a> {
+    Device(&'a mut Headless),
+    Cpu(&'a mut CpuMotes),
+}
+
+/// Makes one of the calls that `Motes` and `CpuMotes` both have.
+macro_rules! motes {
+    ($host:ident . $($call:tt)*) => {
+        match $host {
+            Host::Device(host) => host.motes().$($call)*,
+            Host::Cpu(motes) => motes.$($call)*,
+        }
+    };
+}
+
+impl Host<'_> {
+    fn simulate(&mut self) -> Result<()> {
+        match self {
+            Self::Device(host) => Ok(host.simulate()?),
+            Self::Cpu(motes) => Ok(motes.simulate()?),
+        }
+    }
+
+    fn particles(&mut self) -> Result<Vec<Particle>> {
+        match self {
+            Self::Device(host) => Ok(host.census(usize::MAX)?.particles),
+            Self::Cpu(motes) => Ok(motes.census(usize::MAX)?.particles),
+        }
+    }
+}
+
 pub(crate) fn run(args: &Args, source: &Source, device: &Device) -> Result<()> {
     let effect = source.open(&args.file, Sprites::Skip)?;
+    let on_device = |gpu: &_| {
+        let mut host = Headless::new(gpu)?;
+        let effect = device::add(host.motes(), &effect.clone().into(), device.choice())?;
+        print(&mut Host::Device(&mut host), effect, args)
+    };
+    if device.choice() != SimulatorChoice::Cpu && device.with_gpu_if_any(on_device)?.is_some() {
+        return Ok(());
+    }
+    let mut motes = CpuMotes::new();
+    let effect = motes.add_effect(&effect)?;
+    print(&mut Host::Cpu(&mut motes), effect, args)
+}
+
+fn print(host: &mut Host, effect: EffectId, args: &Args) -> Result<()> {
     let mut times = args.time.clone();
     times.sort_by(f64::total_cmp);
     times.dedup();
 
-    device.with_gpu(None, |gpu| {
-        let mut host = Headless::new(gpu)?;
-        let effect = host.motes().add_effect(&effect)?;
-        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        writeln!(out, "{HEADER}")?;
-        // The first seed plays alone, to show how large the effect is.
-        let mut seeds = 0..1;
-        while !seeds.is_empty() {
-            let rows = sample(&mut host, effect, seeds.clone(), &times, args.fps)?;
-            rows.iter().try_for_each(|row| row.write(&mut out))?;
-            let fitting = ROWS_PER_BATCH * seeds.len() / rows.len().max(1);
-            let count = fitting.clamp(1, MOST_SEEDS_PER_BATCH) as u32;
-            seeds = seeds.end..seeds.end.saturating_add(count).min(args.seeds);
-        }
-        Ok(out.flush()?)
-    })
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    writeln!(out, "{HEADER}")?;
+    // The first seed plays alone, to show how large the effect is.
+    let mut seeds = 0..1;
+    while !seeds.is_empty() {
+        let rows = sample(host, effect, seeds.clone(), &times, args.fps)?;
+        rows.iter().try_for_each(|row| row.write(&mut out))?;
+        let fitting = ROWS_PER_BATCH * seeds.len() / rows.len().max(1);
+        let count = fitting.clamp(1, MOST_SEEDS_PER_BATCH) as u32;
+        seeds = seeds.end..seeds.end.saturating_add(count).min(args.seeds);
+    }
+    Ok(out.flush()?)
 }
 
 /// The rows of some seeds, in order. `times` must rise.
 fn sample(
-    host: &mut Headless,
+    host: &mut Host,
     effect: EffectId,
     seeds: Range<u32>,
     times: &[f64],
@@ -75,34 +117,34 @@ fn sample(
 ) -> Result<Vec<Row>> {
     let mut seed_of: HashMap<InstanceId, u32> = HashMap::new();
     for seed in seeds {
-        seed_of.insert(host.motes().spawn(effect, Placement::default(), seed)?, seed);
+        seed_of.insert(motes!(host.spawn(effect, Placement::default(), seed))?, seed);
     }
     let (mut rows, mut now) = (Vec::new(), 0.0);
     for &time in times {
         match fps {
             Some(fps) => play(host, now..time, fps)?,
-            None => seed_of.keys().try_for_each(|&id| host.motes().instance(id)?.seek(time))?,
+            None => seed_of.keys().try_for_each(|&id| motes!(host.instance(id))?.seek(time))?,
         }
         now = time;
         let row = |particle: Particle| Row { seed: seed_of[&particle.instance], time, particle };
-        rows.extend(host.census(usize::MAX)?.particles.into_iter().map(row));
+        rows.extend(host.particles()?.into_iter().map(row));
     }
-    seed_of.keys().try_for_each(|&id| host.motes().remove(id))?;
+    seed_of.keys().try_for_each(|&id| motes!(host.remove(id)))?;
     // Times are not negative, so their bits are in the same order.
     rows.sort_by_key(|row| (row.seed, row.time.to_bits(), row.particle.emitter, row.particle.id));
     Ok(rows)
 }
 
 /// Simulates each frame that falls inside `span`, and then advances to its very end.
-fn play(host: &mut Headless, span: Range<f64>, fps: f64) -> Result<()> {
+fn play(host: &mut Host, span: Range<f64>, fps: f64) -> Result<()> {
     let mut now = span.start;
     let frames = ((span.start * fps) as u64..).map(|frame| frame as f64 / fps);
     for time in frames.skip_while(|&time| time <= span.start).take_while(|&time| time < span.end) {
-        host.motes().advance(time - now)?;
+        motes!(host.advance(time - now))?;
         host.simulate()?;
         now = time;
     }
-    Ok(host.motes().advance(span.end - now)?)
+    Ok(motes!(host.advance(span.end - now))?)
 }
 
 impl Row {

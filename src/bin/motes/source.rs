@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use motes::Effect;
 use motes::formats::{self, LoadOptions, Loaded};
+use motes::{Effect, Playable, PlayableFile, SimulatorChoice};
 
 use crate::{Result, tell, values};
 
@@ -26,14 +26,40 @@ pub(crate) enum Sprites {
 }
 
 impl Source {
+    fn options(&self, sprites: Sprites) -> LoadOptions {
+        LoadOptions { asset_dirs: self.assets.clone(), skip_sprites: sprites == Sprites::Skip }
+    }
+
     pub(crate) fn load(&self, file: &Path, sprites: Sprites) -> Loaded {
-        let skip_sprites = sprites == Sprites::Skip;
-        formats::load(file, &LoadOptions { asset_dirs: self.assets.clone(), skip_sprites })
+        formats::load(file, &self.options(sprites))
+    }
+
+    /// A file, and its `_shader` variant unless only the CPU is to play it.
+    pub(crate) fn load_for_play(&self, file: &Path, choice: SimulatorChoice) -> PlayableFile {
+        match choice {
+            SimulatorChoice::Cpu => {
+                PlayableFile { plain: self.load(file, Sprites::Load), shader: None }
+            }
+            _ => PlayableFile::load(file, &self.options(Sprites::Load)),
+        }
     }
 
     /// The chosen effect of a file. Its warnings are printed.
     pub(crate) fn open(&self, file: &Path, sprites: Sprites) -> Result<Effect> {
-        let loaded = self.load(file, sprites);
+        self.pick(&self.load(file, sprites)).cloned()
+    }
+
+    /// As `open`, with the effect's `_shader` variant.
+    pub(crate) fn open_for_play(&self, file: &Path, choice: SimulatorChoice) -> Result<Playable> {
+        let file = self.load_for_play(file, choice);
+        let playable = file.pair(self.pick(&file.plain)?)?;
+        if let (Some(loaded), Some(effect)) = (&file.shader, &playable.shader) {
+            loaded.diagnostics_for(&effect.name).for_each(tell);
+        }
+        Ok(playable)
+    }
+
+    fn pick<'a>(&self, loaded: &'a Loaded) -> Result<&'a Effect> {
         let effect = loaded.effect(self.effect.as_deref())?;
         loaded.diagnostics_for(&effect.name).for_each(tell);
         if self.effect.is_none() && (loaded.effects.len() > 1 || loaded.has_errors()) {
@@ -43,6 +69,6 @@ impl Source {
                 effect.name
             ));
         }
-        Ok(effect.clone())
+        Ok(effect)
     }
 }

@@ -1,5 +1,5 @@
-//! A `vkGetInstanceProcAddr` that withholds functions, watches or fails those that create, and
-//! counts dispatches and draws.
+//! A `vkGetInstanceProcAddr` that withholds functions, lowers limits, watches or fails those that
+//! create, and counts dispatches and draws.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -23,6 +23,12 @@ pub(crate) struct Loader {
     /// The cache that each pipeline was built with.
     pub(crate) caches: Vec<vk::PipelineCache>,
     device: vk::Device,
+    pub(crate) refuses_compute_pipelines: bool,
+    /// Changes the limits that the device reports.
+    pub(crate) lower_limits: Option<fn(&mut vk::PhysicalDeviceLimits)>,
+    /// In any one set layout, since the validation layer knows only the true limit.
+    pub(crate) most_storage_buffers: usize,
+    properties: Option<vk::PFN_vkGetPhysicalDeviceProperties>,
     of_instance: Option<vk::PFN_vkGetInstanceProcAddr>,
     of_device: Option<vk::PFN_vkGetDeviceProcAddr>,
 }
@@ -110,6 +116,12 @@ unsafe extern "system" fn of_instance(
     unsafe {
         let found = LOADER.with_borrow(|loader| loader.of_instance)?(instance, name)?;
         let name = CStr::from_ptr(name);
+        if name == c"vkGetPhysicalDeviceProperties" {
+            let found = transmute::<Function, vk::PFN_vkGetPhysicalDeviceProperties>(found);
+            LOADER.with_borrow_mut(|loader| loader.properties = Some(found));
+            let spy = transmute::<vk::PFN_vkGetPhysicalDeviceProperties, Function>(properties);
+            return is_offered(name).then_some(spy);
+        }
         if name != c"vkGetDeviceProcAddr" {
             return is_offered(name).then_some(found);
         }
@@ -117,6 +129,34 @@ unsafe extern "system" fn of_instance(
         LOADER.with_borrow_mut(|loader| loader.of_device = Some(found));
         is_offered(name).then_some(transmute::<vk::PFN_vkGetDeviceProcAddr, Function>(of_device))
     }
+}
+
+unsafe extern "system" fn properties(
+    device: vk::PhysicalDevice,
+    properties: *mut vk::PhysicalDeviceProperties,
+) {
+    let (real, lower) = LOADER.with_borrow(|loader| (loader.properties, loader.lower_limits));
+    // SAFETY: the arguments are the real function's, which fills the structure in.
+    let limits = unsafe {
+        real.unwrap()(device, properties);
+        &mut (*properties).limits
+    };
+    if let Some(lower) = lower {
+        lower(limits);
+    }
+}
+
+fn count_storage_buffers(layout: &vk::DescriptorSetLayoutCreateInfo) {
+    // SAFETY: the structure is one that Vulkan is about to read, and Motes makes no empty layout.
+    let bindings =
+        unsafe { std::slice::from_raw_parts(layout.p_bindings, layout.binding_count as usize) };
+    let is_storage = |binding: &&vk::DescriptorSetLayoutBinding| {
+        binding.descriptor_type == vk::DescriptorType::STORAGE_BUFFER
+    };
+    let count = bindings.iter().filter(is_storage).count();
+    LOADER.with_borrow_mut(|loader| {
+        loader.most_storage_buffers = loader.most_storage_buffers.max(count)
+    });
 }
 
 unsafe extern "system" fn of_device(device: vk::Device, name: *const c_char) -> Option<Function> {
@@ -149,6 +189,10 @@ unsafe extern "system" fn create<const INDEX: usize>(
     callbacks: Pointer,
     made: Pointer,
 ) -> vk::Result {
+    if CREATORS[INDEX].0 == c"vkCreateDescriptorSetLayout" {
+        // SAFETY: this is what that function takes.
+        count_storage_buffers(unsafe { &*info.cast() });
+    }
     let real = real(device, CREATORS[INDEX].0).unwrap();
     // SAFETY: the real function has this signature, and gets the caller's arguments.
     attempt(|| unsafe { transmute::<Function, Create>(real)(device, info, callbacks, made) })
@@ -163,6 +207,10 @@ unsafe extern "system" fn create_pipelines<const INDEX: usize>(
     made: Pointer,
 ) -> vk::Result {
     LOADER.with_borrow_mut(|loader| loader.caches.push(cache));
+    let is_compute = PIPELINE_CREATORS[INDEX].0 == c"vkCreateComputePipelines";
+    if is_compute && LOADER.with_borrow(|loader| loader.refuses_compute_pipelines) {
+        return vk::Result::ERROR_UNKNOWN;
+    }
     let real = real(device, PIPELINE_CREATORS[INDEX].0).unwrap();
     // SAFETY: as in `create`.
     attempt(|| unsafe {

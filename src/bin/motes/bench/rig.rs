@@ -6,14 +6,14 @@ use std::time::Instant;
 use motes::ash::vk;
 use motes::glam::DVec3;
 use motes::standalone::{
-    Backdrop, Canvas, CanvasDesc, CanvasFormat, DepthDirection, DrawOptions, Gpu, Picture, Result,
+    Backdrop, Canvas, CanvasDesc, CanvasFormat, DepthDirection, Gpu, Picture, Result,
 };
-use motes::{Effect, InstanceId, Motes, Placement, TargetId};
+use motes::{Effect, Motes, Simulator, TargetId};
 
+use super::cast::{Cast, STEP};
 use super::scene;
 use super::stopwatch::{Mark, Stopwatch};
-
-const STEP: f64 = 1.0 / 60.0;
+use crate::device::{self, Device};
 
 /// Milliseconds.
 #[derive(Clone, Copy)]
@@ -22,23 +22,20 @@ pub(super) struct Times {
     pub(super) prepare: f64,
     pub(super) draw: f64,
     pub(super) cpu: f64,
+    /// The part of `cpu` that is over when the frame has been simulated.
+    pub(super) cpu_simulate: f64,
     pub(super) uses_compute: bool,
-}
-
-struct Member {
-    id: InstanceId,
-    home: DVec3,
 }
 
 pub(super) struct Rig {
     // Fields drop in this order.
     pub(super) motes: Motes,
+    pub(super) simulator: Simulator,
     canvas: Canvas,
     stopwatch: Stopwatch,
     gpu: Rc<Gpu>,
     target: TargetId,
-    members: Vec<Member>,
-    moving: bool,
+    cast: Cast,
     frame: u64,
 }
 
@@ -48,8 +45,8 @@ impl Rig {
         effect: &Effect,
         positions: &[DVec3],
         moving: bool,
-        options: DrawOptions,
-    ) -> Result<Self> {
+        device: &Device,
+    ) -> crate::Result<Self> {
         let desc = CanvasDesc {
             size: scene::SIZE,
             format: CanvasFormat::Float16,
@@ -59,37 +56,27 @@ impl Rig {
         // SAFETY: the device and the canvas are kept until after `motes`, and each frame is waited for.
         let (mut motes, target) = unsafe {
             let mut motes = Motes::new(gpu.desc())?;
-            let target = motes.add_target(options.target(&canvas))?;
+            let target = motes.add_target(device.draw_options().target(&canvas))?;
             (motes, target)
         };
-        let effect = motes.add_effect(effect)?;
-        let members = (positions.iter().zip(0..))
-            .map(|(&home, seed)| {
-                Ok(Member { id: motes.spawn(effect, Placement::at(home), seed)?, home })
-            })
-            .collect::<Result<_>>()?;
+        let effect = device::add(&mut motes, &effect.clone().into(), device.choice())?;
+        let cast = Cast::new(positions, moving, |place, seed| motes.spawn(effect, place, seed))?;
         Ok(Self {
+            simulator: motes.simulator(effect)?,
             motes,
             canvas,
             stopwatch: Stopwatch::new(gpu)?,
             gpu: gpu.clone(),
             target,
-            members,
-            moving,
+            cast,
             frame: 0,
         })
     }
 
     fn advance(&mut self) -> Result<()> {
         self.frame += 1;
-        if self.moving {
-            // A curve, so that no two frames' moves are alike.
-            let (sine, cosine) = (self.frame as f64 * STEP).sin_cos();
-            for member in &self.members {
-                self.motes.instance(member.id)?.place(Placement::at(
-                    member.home + DVec3::new(sine, 1.0 - cosine, 0.0) * 0.2,
-                ))?;
-            }
+        for (id, placement) in self.cast.moves(self.frame) {
+            self.motes.instance(id)?.place(placement)?;
         }
         Ok(self.motes.advance(STEP)?)
     }
@@ -131,6 +118,7 @@ impl Rig {
             unsafe { self.canvas.clear(commands, Backdrop::default()) };
             Ok(())
         })?;
+        let mut cpu_simulate = 0.0;
         let (cpu, uses_compute) = self.run(|rig, commands| {
             let start = Instant::now();
             rig.advance()?;
@@ -140,6 +128,7 @@ impl Rig {
             let uses_compute = unsafe {
                 rig.stopwatch.mark(commands, Mark::Start);
                 rig.motes.simulate(commands, rig.frame)?;
+                cpu_simulate = start.elapsed().as_secs_f64() * 1e3;
                 rig.stopwatch.mark(commands, Mark::Simulated);
                 let view = rig.motes.prepare(commands, &view)?;
                 rig.stopwatch.mark(commands, Mark::Prepared);
@@ -150,7 +139,7 @@ impl Rig {
             Ok((start.elapsed().as_secs_f64() * 1e3, uses_compute))
         })?;
         let [simulate, prepare, draw] = self.stopwatch.laps()?;
-        Ok(Times { simulate, prepare, draw, cpu, uses_compute })
+        Ok(Times { simulate, prepare, draw, cpu, cpu_simulate, uses_compute })
     }
 
     /// Draws one more frame, and returns it.

@@ -1,4 +1,4 @@
-//! The benchmark scenes, which are those that bevy_hanabi is measured on.
+//! The benchmark scenes, of which all but `colliders` are those that bevy_hanabi is measured on.
 
 use motes::effect::{Blend, Range, Shape};
 use motes::formats::LoadError;
@@ -23,16 +23,20 @@ pub(super) enum Scene {
     Smoke,
     /// N instances of an effect with 256 particles
     Crowd,
+    /// As sparks, falling hard among eight colliders
+    Colliders,
 }
 
 impl Scene {
     pub(super) fn effect(self, count: u32) -> Result<Effect, LoadError> {
-        let mut effect = Effect::from_toml(include_str!("sparks.toml"))?;
+        let added = if self == Self::Colliders { include_str!("colliders.toml") } else { "" };
+        let mut effect = Effect::from_toml(&[include_str!("sparks.toml"), added].concat())?;
         let emitter = &mut effect.emitters[0];
         let particles = if self == Self::Crowd { CROWD_PARTICLES } else { count };
         emitter.rate = Some(particles as f32 / MEAN_LIFETIME);
         match self {
             Self::Sparks => {}
+            Self::Colliders => emitter.affectors.force = Some(Vec3::NEG_Y * 10.0),
             Self::Forces => {
                 emitter.affectors.radial_acceleration = Some((-2.0).into());
                 emitter.affectors.drag = Some(0.5);

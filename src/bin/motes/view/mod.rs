@@ -7,6 +7,7 @@ mod viewer;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use motes::PlayableFile;
 use motes::standalone::{DrawOptions, Gpu};
 use raw_window_handle::HasDisplayHandle;
 use winit::application::ApplicationHandler;
@@ -15,7 +16,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::WindowId;
 
 use crate::device::Device;
-use crate::source::{Source, Sprites};
+use crate::source::Source;
 use crate::{Result, gallery, tell};
 use stage::Playlist;
 use viewer::Viewer;
@@ -30,14 +31,17 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, source: &Source, device: &Device) -> Result<()> {
-    let loaded = match &args.file {
-        Some(file) => source.load(file, Sprites::Load),
-        None => gallery::load()?,
+    let choice = device.choice();
+    let file = match &args.file {
+        Some(file) => source.load_for_play(file, choice),
+        None => PlayableFile { plain: gallery::load()?, shader: None },
     };
-    let first = loaded.effect(source.effect.as_deref())?;
-    let index = loaded.effects.element_offset(first).unwrap_or_default();
-    loaded.diagnostics.iter().for_each(tell);
-    let playlist = Playlist { effects: loaded.effects.into(), index };
+    let first = file.plain.effect(source.effect.as_deref())?;
+    let index = file.plain.effects.element_offset(first).unwrap_or_default();
+    let effects = file.plain.effects.iter().map(|plain| file.pair(plain));
+    let playlist =
+        Playlist { effects: effects.collect::<std::result::Result<_, _>>()?, index, choice };
+    file.shader.iter().chain([&file.plain]).flat_map(|loaded| &loaded.diagnostics).for_each(tell);
 
     let events = EventLoop::new().map_err(|error| format!("{NO_DISPLAY}\n  cause: {error}"))?;
     // Keeps the connection open until the device has closed, which is after the loop has gone.

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use motes::glam::{DVec2, DVec3, UVec2, Vec3};
 use motes::standalone::{Headless, Orbit};
-use motes::{Effect, EffectId, InstanceId, Motes, Placement};
+use motes::{EffectId, InstanceId, Motes, Placement, Playable, Simulator, SimulatorChoice};
 
-use crate::Result;
 use crate::framing::Extent;
+use crate::{Result, device};
 
 /// How far the camera's distance and the view scale may go from where they start, as a factor.
 const RANGE: f32 = 1000.0;
@@ -15,12 +15,13 @@ const RANGE: f32 = 1000.0;
 /// Some effects, at least one, and which of them is chosen.
 #[derive(Clone)]
 pub(super) struct Playlist {
-    pub(super) effects: Rc<[Effect]>,
+    pub(super) effects: Rc<[Playable]>,
     pub(super) index: usize,
+    pub(super) choice: SimulatorChoice,
 }
 
 impl Playlist {
-    pub(super) fn chosen(&self) -> &Effect {
+    pub(super) fn chosen(&self) -> &Playable {
         &self.effects[self.index]
     }
 
@@ -31,6 +32,7 @@ impl Playlist {
 
 pub(super) struct Stage {
     pub(super) effect: EffectId,
+    pub(super) simulator: Simulator,
     pub(super) instance: InstanceId,
     pub(super) placement: Placement,
     pub(super) orbit: Orbit,
@@ -39,18 +41,28 @@ pub(super) struct Stage {
 }
 
 impl Stage {
-    /// Starts `effect` in `motes`, after a trial on `surveyor` to place the camera.
+    /// Starts the chosen effect in `motes`, after a trial on `surveyor` to place the camera.
     pub(super) fn new(
         motes: &mut Motes,
         surveyor: &mut Headless,
-        effect: &Effect,
+        playlist: &Playlist,
         window: UVec2,
     ) -> Result<Self> {
-        let extent = Extent::measure(surveyor, effect, 0.0)?;
+        let effect = device::add(motes, playlist.chosen(), playlist.choice)?;
+        let simulator = motes.simulator(effect)?;
+        let extent = Extent::measure(surveyor, playlist.chosen().on(simulator), simulator, 0.0)?;
         let orbit = extent.fit(window);
-        let (effect, placement) = (motes.add_effect(effect)?, home());
+        let placement = home();
         let instance = motes.spawn(effect, placement, 0)?;
-        Ok(Self { effect, instance, placement, orbit, extent, framed_distance: orbit.distance })
+        Ok(Self {
+            effect,
+            simulator,
+            instance,
+            placement,
+            orbit,
+            extent,
+            framed_distance: orbit.distance,
+        })
     }
 
     pub(super) fn frame(&mut self, window: UVec2) {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::time::Instant;
 
+use motes::Simulator;
 use motes::glam::UVec2;
 use motes::standalone::{Backdrop, CanvasDesc, CanvasFormat, DrawOptions, Gpu, Headless, Windowed};
 use winit::dpi::LogicalSize;
@@ -47,8 +48,7 @@ impl Viewer {
         let size = UVec2::from_array(window.inner_size().into());
         let (mut host, mut surveyor) = (Windowed::new(gpu, window.clone())?, Headless::new(gpu)?);
         host.set_options(options);
-        let stage =
-            Stage::new(host.motes(), &mut surveyor, playlist.chosen(), size.max(UVec2::ONE))?;
+        let stage = Stage::new(host.motes(), &mut surveyor, &playlist, size.max(UVec2::ONE))?;
         Ok(Self {
             host,
             surveyor,
@@ -96,7 +96,7 @@ impl Viewer {
             Action::Skip(by) => {
                 self.playlist.skip(by);
                 motes.remove_effect(stage.effect)?;
-                *stage = Stage::new(motes, &mut self.surveyor, self.playlist.chosen(), size)?;
+                *stage = Stage::new(motes, &mut self.surveyor, &self.playlist, size)?;
                 self.ticked = Some(Instant::now());
             }
             Action::Quit => events.exit(),
@@ -113,7 +113,8 @@ impl Viewer {
         let seconds = passed.unwrap_or_default().as_secs_f64().min(LONGEST_FRAME);
         self.stage.advance(self.host.motes(), seconds)?;
 
-        let format = CanvasFormat::for_space(self.playlist.chosen().colour_space);
+        let format =
+            CanvasFormat::for_space(self.playlist.chosen().on(self.stage.simulator).colour_space);
         let canvas = CanvasDesc { size: self.size, format, depth: None };
         self.host.present(canvas, &self.stage.orbit.camera(self.size), Backdrop::default())?;
         // A paused picture is drawn again only when something changes it.
@@ -124,9 +125,9 @@ impl Viewer {
     }
 
     fn show_state(&mut self) -> Result<()> {
-        let Playlist { effects, index } = &self.playlist;
+        let Playlist { effects, index, .. } = &self.playlist;
         let scale = self.stage.placement.view_scale;
-        let mut title = effects[*index].name.clone();
+        let mut title = effects[*index].on(self.stage.simulator).name.clone();
         if effects.len() > 1 {
             title += &format!(" ({} of {})", index + 1, effects.len());
         }
@@ -139,6 +140,12 @@ impl Viewer {
         }
         if scale.x < 0.0 {
             title += ", mirrored";
+        }
+        if self.stage.simulator == Simulator::Cpu {
+            title += ", on the CPU";
+        }
+        if let Some(obstacle) = self.host.motes().obstacle(self.stage.effect)? {
+            title += &format!(", as {obstacle}");
         }
         if title != self.title {
             // A name comes from a file, and window systems refuse a NUL.

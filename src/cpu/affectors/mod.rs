@@ -1,0 +1,41 @@
+//! The twins of `glsl/affectors/`, whose comments hold for both.
+
+mod approach;
+mod colliders;
+mod colour_fade;
+mod colour_gradient;
+mod colour_image;
+mod colour_to;
+mod curl_noise;
+mod drag;
+mod fields;
+mod flipbook;
+mod force;
+mod orbit;
+mod radial;
+mod random_velocity;
+mod rotation;
+mod scale_curve;
+mod scale_rate;
+mod scale_to;
+mod speed_limit;
+
+pub(super) use approach::approach;
+pub(super) use colliders::colliders;
+pub(super) use colour_fade::colour_fade;
+pub(super) use colour_gradient::colour_gradient;
+pub(super) use colour_image::colour_image;
+pub(super) use colour_to::colour_to;
+pub(super) use curl_noise::{Wave, waves};
+pub(super) use drag::{Glide, drag};
+pub(super) use fields::fields;
+pub(super) use flipbook::flipbook;
+pub(super) use force::force;
+pub(super) use orbit::orbit;
+pub(super) use radial::radial;
+pub(super) use random_velocity::random_velocity;
+pub(super) use rotation::rotation;
+pub(super) use scale_curve::scale_curve;
+pub(super) use scale_rate::scale_rate;
+pub(super) use scale_to::scale_to;
+pub(super) use speed_limit::speed_limit;

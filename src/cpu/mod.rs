@@ -1,0 +1,74 @@
+//! The CPU simulator. It carries out the same plan as the GPU, and uses no Vulkan.
+//!
+//! `common/`, `particle/`, `affectors/`, `simulate` and `inspect` are the twins of the GLSL of those
+//! names. Where a GLSL thread has one particle they have a packet, one in each SIMD lane, so every
+//! function is written once for all instruction sets. Each needs `#[simd]`, which takes the
+//! instruction set from its first argument, or else `#[inline(always)]`.
+
+mod affectors;
+mod common;
+mod inspect;
+mod motes;
+mod packing;
+mod particle;
+mod simulate;
+mod storage;
+mod task;
+
+pub use motes::CpuMotes;
+pub(crate) use packing::{Output, Packing, Record, Stretches};
+
+use fearless_simd::{Level, dispatch};
+
+use crate::error::Result;
+use crate::world::{Census, Plan, Simulator, World};
+use storage::Storage;
+use task::Tasks;
+
+#[derive(Debug)]
+pub(crate) struct Simulation {
+    level: Level,
+    storage: Storage,
+}
+
+impl Simulation {
+    pub(crate) fn new() -> Self {
+        Self { level: Level::new(), storage: Storage::new() }
+    }
+
+    /// This comes first in a frame. Each particle has a birth, so if they fit, their numbers fit 32 bits.
+    pub(crate) fn make_room(&mut self, world: &World) -> Result<()> {
+        self.storage.make_room(world.slots(Simulator::Cpu))
+    }
+
+    /// Brings every particle to the present, and writes the sprites if there is an `output`.
+    pub(crate) fn advance(&mut self, plan: &Plan, mut output: Option<Output>) {
+        for generation in generations(plan) {
+            let mut tasks = Tasks::new(plan, generation, &mut self.storage);
+            if let Some(output) = &mut output {
+                tasks.write_to(output);
+            }
+            let children = tasks
+                .run(|tasks| dispatch!(self.level, simd => simulate::simulate(simd, plan, tasks)));
+            children.iter().flatten().for_each(|child| self.storage.add_child(child));
+        }
+    }
+
+    /// Looks at particles that are in the present already. `every` is the plan's census stride.
+    pub(crate) fn inspect(&mut self, plan: &Plan, every: u32) -> Census {
+        let mut census = Census::default();
+        for generation in generations(plan) {
+            let tasks = Tasks::new(plan, generation, &mut self.storage);
+            let parts = tasks.run(
+                |tasks| dispatch!(self.level, simd => inspect::inspect(simd, plan, tasks, every)),
+            );
+            parts.into_iter().for_each(|part| census.add(part));
+        }
+        census
+    }
+}
+
+/// Each reads the births that the one before has left.
+fn generations(plan: &Plan) -> std::ops::Range<u32> {
+    0..plan.busy_variants(Simulator::Cpu).last().map_or(0, |last| last.key.generation + 1)
+}

@@ -1,0 +1,190 @@
+//! A particle's motion at any time of the frame: in closed form, or by steps.
+
+use super::bodies::blend_at;
+use super::evaluate::Particles;
+use super::life::{from_horizon, unseen_ticks};
+use super::motion::{Motion, RESTING_SPEED, coast, glide};
+use crate::cpu::affectors::{colliders, fields, orbit, radial, random_velocity};
+use crate::cpu::common::prelude::*;
+use crate::cpu::storage::{Births, Kept, States};
+
+/// A known motion to go on from: the birth, or the end of a step.
+#[derive(Clone, Copy)]
+pub(super) struct Flight<S: Simd> {
+    pub(super) motion: Motion<S>,
+    /// From the horizon.
+    pub(super) time: Uints<S>,
+}
+
+select_fields!(Flight: motion time);
+
+/// The step that some of a packet's particles are taking. Times are from the horizon.
+#[derive(Clone, Copy)]
+pub(super) struct Step<S: Simd> {
+    pub(super) lanes: Mask<S>,
+    pub(super) any: bool,
+    pub(super) from: Uints<S>,
+    pub(super) to: Uints<S>,
+    pub(super) acceleration: Vec3s<S>,
+}
+
+impl<S: Simd> Step<S> {
+    #[inline(always)]
+    fn seconds(&self) -> Floats<S> {
+        float(self.to - self.from) * SECONDS_PER_TICK
+    }
+
+    /// Where particles are half-way, and when.
+    #[inline(always)]
+    fn middle(&self, start: &Motion<S>) -> (Vec3s<S>, Uints<S>) {
+        (start.position + start.velocity * (0.5 * self.seconds()), (self.from + self.to) >> 1)
+    }
+}
+
+/// Reads the saved states, and asks for the present motion of the living.
+#[simd]
+pub(super) fn flight_of<S: Simd>(
+    inputs: &Inputs<S>,
+    batch: &mut [Particles<S>],
+    kept: &Kept,
+    advancing: bool,
+) {
+    let (job, step_ticks) = (inputs.job, inputs.emitter.step_ticks);
+    let unseen = if advancing { unseen_ticks(job) } else { 0 };
+    let seen = u64::from(job.now_from_horizon).saturating_sub(unseen) as u32;
+    kept.states.read_motions(
+        batch,
+        #[inline(always)]
+        |p, position, velocity| {
+            p.flight.motion = States::motion(position, velocity);
+            p.flight.time = from_horizon(job, p.life.ticks).max(seen - seen % step_ticks);
+            p.wanted = p.life.alive;
+            p.target = all(inputs, job.now_from_horizon);
+        },
+    );
+}
+
+fn stepping<S: Simd>(batch: &mut [Particles<S>]) -> impl Iterator<Item = &mut Particles<S>> {
+    batch.iter_mut().filter(|p| p.step.any)
+}
+
+#[simd]
+fn accelerate<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>]) {
+    for p in stepping(batch) {
+        p.step.acceleration = p.steady;
+    }
+    if inputs.has(layout::RADIAL) {
+        for p in stepping(batch) {
+            let (middle, half_way) = p.step.middle(&p.motion);
+            let push = radial(inputs, p.life.who, middle, blend_at(inputs.job, half_way));
+            p.step.acceleration = p.step.acceleration + push;
+        }
+    }
+    if !inputs.fields.is_empty() {
+        for p in stepping(batch) {
+            let (middle, half_way) = p.step.middle(&p.motion);
+            p.step.acceleration = p.step.acceleration + fields(inputs, middle, half_way);
+        }
+    }
+}
+
+#[simd]
+fn take_step<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>]) {
+    accelerate(inputs, batch);
+    let planar = inputs.has(layout::PLANAR);
+    if inputs.colliders.is_empty() {
+        for p in stepping(batch) {
+            let acceleration = p.step.acceleration.flat_if(planar);
+            end_step(inputs, p, coast(inputs, p.scale, p.motion, acceleration, p.step.seconds()));
+        }
+    } else {
+        for p in stepping(batch) {
+            let Step { lanes, from, to, acceleration, .. } = p.step;
+            end_step(
+                inputs,
+                p,
+                colliders(inputs, lanes, p.scale, p.motion, acceleration.flat_if(planar), from, to),
+            );
+        }
+    }
+}
+
+#[inline(always)]
+fn end_step<S: Simd>(inputs: &Inputs<S>, p: &mut Particles<S>, mut end: Motion<S>) {
+    if inputs.has(layout::HEADING) {
+        let stopped = end.velocity.length().simd_lt(RESTING_SPEED);
+        if stopped.any_true() {
+            end.velocity = select(stopped, unit_or_zero(p.motion.velocity) * 1e-12, end.velocity);
+        }
+    }
+    p.motion = select(p.step.lanes, end, p.motion);
+}
+
+/// The times of the particles that have yet to reach their target, and `i32::MAX` for the rest.
+#[inline(always)]
+fn behind<S: Simd>(p: &Particles<S>) -> Ints<S> {
+    let time = p.step.to.cast_signed();
+    let is_behind = p.wanted & !p.motion.killed & time.simd_lt(p.target.cast_signed());
+    is_behind.select(time, all(time, i32::MAX))
+}
+
+/// It leaves each flight at the last whole step on the way.
+#[simd]
+fn step_to<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>]) {
+    let step_ticks = inputs.emitter.step_ticks;
+    let mut earliest = Ints::splat(inputs.simd, i32::MAX);
+    for p in batch.iter_mut() {
+        (p.motion, p.step.to) = (p.flight.motion, p.flight.time);
+        earliest = earliest.min(behind(p));
+    }
+    // The others wait for those that are furthest behind, so that all share a step's number.
+    while earliest.reduce_min() != i32::MAX {
+        let step = earliest.reduce_min() as u32 / step_ticks;
+        let (start, end) = (step * step_ticks, (step + 1) * step_ticks);
+        for p in batch.iter_mut() {
+            p.step.lanes = behind(p).simd_lt(end as i32);
+            p.step.any = p.step.lanes.any_true();
+            p.step.from = p.step.to;
+            p.step.to = select(p.step.lanes, p.target.min(end), p.step.from);
+        }
+        if inputs.has(layout::RANDOM_VELOCITY) {
+            let number = inputs.job.horizon_step.wrapping_add(step);
+            for p in stepping(batch) {
+                let jostled =
+                    random_velocity(inputs, p.life.who, p.scale, p.motion.velocity, number);
+                let from_its_start = p.step.lanes & p.step.from.simd_eq(start);
+                p.motion.velocity = select(from_its_start, jostled, p.motion.velocity);
+            }
+        }
+        take_step(inputs, batch);
+        earliest = Ints::splat(inputs.simd, i32::MAX);
+        for p in batch.iter_mut() {
+            let arrived = p.step.lanes & p.step.to.simd_eq(end);
+            if arrived.any_true() {
+                p.flight = select(arrived, Flight { motion: p.motion, time: p.step.to }, p.flight);
+            }
+            earliest = earliest.min(behind(p));
+        }
+    }
+}
+
+/// The motion at the particles' age, or for steps at their target. Targets must rise.
+#[simd]
+pub(super) fn motion_at<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>], births: &Births) {
+    if inputs.has(layout::STEPPED) {
+        step_to(inputs, batch);
+    } else {
+        births.read_motions(
+            batch,
+            #[inline(always)]
+            |p, position, velocity| {
+                p.motion = glide(inputs, Motion::new(position, velocity), p.steady, p.life.age);
+            },
+        );
+    }
+    if inputs.has(layout::ORBIT) {
+        for p in batch {
+            p.motion = orbit(inputs, &p.life, p.scale, p.motion, p.life.age);
+        }
+    }
+}

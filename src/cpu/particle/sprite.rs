@@ -1,0 +1,39 @@
+//! What drawing needs of a particle, as the words of its records.
+
+use super::evaluate::Particles;
+use crate::cpu::common::prelude::*;
+
+#[inline(always)]
+fn stretched_size<S: Simd>(inputs: &Inputs<S>, p: &Particles<S>) -> Vec2s<S> {
+    let size = p.appearance.size;
+    let extra = inputs.emitter.stretch * (p.motion.velocity / p.scale.abs().max(1e-9)).length();
+    Vec2s { y: size.y + select(size.y.simd_lt(0.0), -extra, extra), ..size }
+}
+
+/// A `layout::Sprite`. The group of the dead is all ones.
+#[inline(always)]
+pub(crate) fn sprite_of<S: Simd>(inputs: &Inputs<S>, p: &Particles<S>) -> [Floats<S>; 8] {
+    let group = Floats::from_bits(!p.alive().to_vector().cast_unsigned() | inputs.job.group);
+    let size =
+        if inputs.has(layout::HEADING) { stretched_size(inputs, p) } else { p.appearance.size };
+    let (Vec3s { x, y, z }, colour) = (p.motion.position, p.appearance.colour);
+    [
+        x,
+        y,
+        z,
+        group,
+        size.x,
+        size.y,
+        pack_halves(colour.x, colour.y),
+        pack_halves(colour.z, colour.w),
+    ]
+}
+
+/// A `layout::Detail`.
+#[inline(always)]
+pub(crate) fn detail_of<S: Simd>(
+    Particles { scale, appearance, .. }: &Particles<S>,
+) -> [Floats<S>; 8] {
+    let Vec3s { x, y, z } = appearance.heading;
+    [x, y, z, appearance.rotation, scale.x, scale.y, scale.z, appearance.frame]
+}

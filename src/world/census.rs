@@ -1,0 +1,72 @@
+//! Particles as a host sees them.
+
+use glam::{DVec3, Mat3, Vec2, Vec3, Vec4};
+
+use super::{InstanceId, Owner};
+use crate::layout::{self, Group};
+
+/// A living particle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Particle {
+    /// Whose it is.
+    pub instance: InstanceId,
+    /// Its emitter's index in the effect.
+    pub emitter: u32,
+    /// Tells it from the emitter's other particles, at any frame rate.
+    pub id: u32,
+    /// In the world, before any view scale.
+    pub position: DVec3,
+    /// Along the world's axes. In local space it leaves out the instance's own motion.
+    pub velocity: Vec3,
+    /// In the effect's colour space, before any tint.
+    pub colour: Vec4,
+    /// Width and height, before any stretch and before the instance's scale.
+    pub size: Vec2,
+    /// Radians.
+    pub rotation: f32,
+    /// The flipbook's frame, among those that play. The fraction is the way to the next.
+    pub frame: f32,
+    /// Seconds since its birth.
+    pub age: f32,
+    /// Seconds until its death.
+    pub life_left: f32,
+}
+
+/// The particles of one frame.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Census {
+    /// How many were alive, over all instances.
+    pub alive: u64,
+    /// All of them, or an even sample if there was not room for all.
+    pub particles: Vec<Particle>,
+}
+
+impl Particle {
+    pub(crate) fn in_world(record: &layout::Particle, group: &Group, owner: &Owner) -> Self {
+        let axes = Mat3::from_cols(group.axis_x, group.axis_y, group.axis_z);
+        Self {
+            instance: owner.instance,
+            emitter: owner.emitter,
+            id: record.id,
+            position: group.origin_high.as_dvec3()
+                + group.origin_low.as_dvec3()
+                + (axes * record.position).as_dvec3(),
+            velocity: axes * record.velocity,
+            colour: record.colour,
+            size: record.size,
+            rotation: record.rotation * std::f32::consts::TAU,
+            frame: record.frame,
+            age: record.age,
+            life_left: record.life_left,
+        }
+    }
+}
+
+impl Census {
+    pub(crate) fn add(&mut self, other: Self) {
+        self.alive += other.alive;
+        self.particles.extend(other.particles);
+    }
+}
