@@ -20,6 +20,7 @@ const fn module(source: &'static str, macros: &'static [&'static str]) -> Module
 const MODULES: &[Module] = &[
     module("simulate.comp", &[]),
     module("inspect.comp", &[]),
+    module("residents.comp", &[]),
     module("cull.comp", &[]),
     module("sort_count.comp", &[]),
     module("sort_scan.comp", &[]),

@@ -35,5 +35,6 @@ pub use render::{
     SimulatorChoice, TargetDesc, TargetId, View, ViewAxes,
 };
 pub use world::{
-    BodyId, Census, EffectId, Instance, InstanceId, Particle, Placement, Scene, Simulator,
+    BodyId, Census, EffectId, Instance, InstanceId, Particle, Placement, Scene, Simulator, Sphere,
+    Thinning,
 };

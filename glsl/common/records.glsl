@@ -180,8 +180,8 @@ struct Job {
     uint seed;
     Wide now;               // ticks on the instance's clock
     Wide first_unseen;      // the first tick that no earlier frame has simulated
-    // What particles keep lies in rings of one length. The ring of births is read if there is no
-    // run, and otherwise takes the run's.
+    // What particles keep lies in rings of one length. The ring of births has those that a frame
+    // has seen, and takes the run's others.
     uint ring_capacity;
     uint ring_offset;       // of the job's first particle
     uint first_birth;       // or NONE
@@ -220,6 +220,27 @@ struct Group {
     vec3 root;              // from the origin
     vec3 view_scale;
     vec3 scale;             // of sprites that have no detail
+};
+
+// A track whose records stay on the device.
+struct Resident {
+    Job job;
+    Group group;
+    Pose pose;
+    Wide clock_offset;      // the world's clock less the instance's
+    Wide memory;            // its longest lifetime
+};
+
+// Has a resident take part in a frame. The last three are indices into this frame's lists, or NONE.
+struct Call {
+    uint resident;
+    uint emitter;
+    uint first_thread;
+    uint first_sprite;
+    uint first_detail;
+    uint arrival;
+    uint new_group;
+    uint new_pose;
 };
 
 // One camera. In its view space X is right, Y is up and it looks along -Z, whatever the host's is.
@@ -333,6 +354,15 @@ struct Dispatch {
     uint leaves_sprites;
     Span scene_fields;
     Span scene_colliders;
+};
+
+// A frame's calls, and where their records go.
+struct Roll {
+    Wide now;               // on the world's clock
+    uint call_count;
+    uint first_job;
+    uint first_group;
+    uint first_pose;
 };
 
 // One pass of culling or sorting over one batch. Places are indices into the scratch buffer.

@@ -17,10 +17,18 @@ Pose pose_at_birth(uint index) {
     return blend > 0.0 ? mix_poses(pose, poses[job.first_pose + 1u], blend) : pose;
 }
 
+Wide tick_in_run(uint index) {
+    return wide_add(job.first_tick, wide_scale(job.interval, index, job.first_tick_fraction));
+}
+
+bool is_stored(uint index) {
+    return job.first_pose == NONE || (job.first_birth != NONE && wide_less(tick_in_run(index), job.first_unseen));
+}
+
 // A stored birth, or one of a run that is yet to be launched: its id, time and scale.
 Birth birth_of(uint index) {
-    if (job.first_pose == NONE) return births[job.first_birth + ring_slot(index)];
-    Wide tick = wide_add(job.first_tick, wide_scale(job.interval, index, job.first_tick_fraction));
+    if (is_stored(index)) return births[job.first_birth + ring_slot(index)];
+    Wide tick = tick_in_run(index);
     return Birth(vec3(0.0), job.first_id + index * job.id_step, vec3(0.0), tick.x, pose_at_birth(index).stretch, tick.y);
 }
 

@@ -32,7 +32,7 @@ bool evaluate(uint index, bool advancing, out Particle particle) {
     bool bearing = CARRIES && advancing && wide_less(life.age, wide_add(life.lifetime, unseen_ticks()));
     bool needed = life.alive || bearing;
 
-    bool from_run = job.first_pose != NONE;
+    bool from_run = !is_stored(index);
     bool needs_start = !STEPPED || newborn || ROTATION_ALIGN;
     if (needed && (CARRIED ? newborn : from_run && needs_start)) launch(index, life.who, birth);
     if (newborn && job.first_birth != NONE && (CARRIED || from_run)) births[job.first_birth + ring_slot(index)] = birth;

@@ -12,15 +12,29 @@ use crate::effect::{
 };
 use crate::layout::{self, Switches};
 
+/// What decides how sprites are drawn.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Traits {
+    /// They must be drawn back to front.
+    pub(crate) ordered: bool,
+    /// They only add light.
+    pub(crate) additive: bool,
+    /// An octagon round what shows is much smaller than the quad.
+    pub(crate) trims: bool,
+}
+
+impl std::ops::BitOrAssign for Traits {
+    fn bitor_assign(&mut self, other: Self) {
+        self.ordered |= other.ordered;
+        self.additive |= other.additive;
+        self.trims |= other.trims;
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Appearance {
     pub(crate) state: BlendState,
-    /// Whether its sprites must be drawn back to front.
-    pub(crate) ordered: bool,
-    /// Whether it only adds light.
-    pub(crate) additive: bool,
-    /// Whether an octagon round what shows is much smaller than its quad.
-    pub(crate) trims: bool,
+    pub(crate) traits: Traits,
     /// What the graphics pass must have on to draw it.
     pub(crate) needs: Switches,
     pub(crate) sheet: Sheet,
@@ -59,10 +73,12 @@ impl Appearance {
         Octagon { low: record.trim_low, high: record.trim_high } =
             outline.unwrap_or(Octagon::WHOLE_QUAD);
         Self {
-            additive: equation.shading == layout::SHADE_WEIGHTED && !equation.ordered,
-            trims: outline.is_some(),
+            traits: Traits {
+                ordered: equation.ordered,
+                additive: equation.shading == layout::SHADE_WEIGHTED && !equation.ordered,
+                trims: outline.is_some(),
+            },
             state: equation.state,
-            ordered: equation.ordered,
             needs: needs(emitter, space, &record),
             sheet,
             record,

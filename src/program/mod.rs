@@ -6,6 +6,7 @@ mod lineage;
 mod look;
 mod motion;
 pub(crate) mod random;
+mod reach;
 pub(crate) mod schedule;
 mod shape;
 mod sheet;
@@ -15,7 +16,8 @@ mod trim;
 pub(crate) use blend::BlendState;
 pub(crate) use body::Body;
 pub(crate) use lineage::{Family, Lineage};
-pub(crate) use look::Appearance;
+pub(crate) use look::{Appearance, Traits};
+use schedule::Source;
 pub(crate) use schedule::{Schedule, TickRange, Ticks, seconds, ticks};
 pub(crate) use sheet::Sheet;
 pub(crate) use tables::{Catalogue, Tables};
@@ -27,6 +29,12 @@ use crate::layout::{self, Switches};
 /// Enough to repay pipelines of an emitter's own, which draw it without keeping its sprites.
 const MANY_PARTICLES: f64 = 200_000.0;
 
+const MOST_RESIDENT_PARTICLES: f64 = 65_536.0;
+const LONGEST_RESIDENT_SECONDS: f64 = 60.0;
+/// A particle is born no more than this many of its own sizes from its anchor, which keeps the
+/// error of a float under a thousandth of its size.
+const REACH_IN_SIZES: f64 = 4096.0;
+
 /// A valid effect, ready to play. It needs no device.
 #[derive(Debug)]
 pub(crate) struct Program {
@@ -35,6 +43,18 @@ pub(crate) struct Program {
     pub(crate) quota: Option<u32>,
     pub(crate) emitters: Vec<EmitterProgram>,
     pub(crate) tables: Tables,
+    /// How far from its origin it can draw, in its own units, while it is at rest.
+    pub(crate) reach: f32,
+    /// Whether a moving instance's particles can leave that reach, or depend on its whole path.
+    pub(crate) is_flung_by_moves: bool,
+    /// The longest that any birth matters.
+    pub(crate) memory: Ticks,
+    /// The most particles that its schedule has at once.
+    pub(crate) demand: f64,
+    /// How far from its anchor a particle may be born before floats place it too coarsely.
+    pub(crate) ring_reach: f64,
+    /// Whether it is only endless, closed-form rates, which the device can schedule by itself.
+    pub(crate) can_reside: bool,
 }
 
 #[derive(Debug)]
@@ -44,6 +64,8 @@ pub(crate) struct EmitterProgram {
     pub(crate) quota: Option<u32>,
     pub(crate) layers: Layers,
     pub(crate) lineage: Lineage,
+    /// The most births in a lifetime if it can be resident, and otherwise 0.
+    pub(crate) resident_window: u32,
     /// The shapes and affectors that its variant of the simulation has on.
     pub(crate) variant: Switches,
     pub(crate) record: layout::Emitter,
@@ -64,6 +86,7 @@ impl Program {
                     schedule,
                     layers: emitter.layers,
                     lineage: Lineage::default(),
+                    resident_window: 0,
                     variant,
                     record,
                     appearance: Appearance::of(effect, emitter),
@@ -81,7 +104,34 @@ impl Program {
             .filter(|emitter| emitter.is_root())
             .map(EmitterProgram::most_alive)
             .sum();
-        Ok(Self { space: effect.space, quota: reachable(effect.quota, peak), emitters, tables })
+        let quota = reachable(effect.quota, peak);
+        emitters
+            .iter_mut()
+            .for_each(|emitter| emitter.resident_window = emitter.resident_window().unwrap_or(0));
+        let smallest =
+            emitters.iter().map(|emitter| emitter.record.size.abs().max_element()).reduce(f32::min);
+        let feels_moves = |emitter: &EmitterProgram| {
+            emitter.record.inherit_velocity != 0.0
+                || emitter.variant.any_of(layout::STEPPED | layout::CARRIED)
+        };
+        Ok(Self {
+            space: effect.space,
+            quota,
+            reach: reach::of(&emitters, &tables),
+            is_flung_by_moves: emitters.iter().any(feels_moves),
+            memory: emitters.iter().map(|emitter| emitter.lineage.memory).max().unwrap_or(0),
+            demand: emitters
+                .iter()
+                .filter(|emitter| emitter.is_root())
+                .map(|root| root.demand(quota))
+                .sum(),
+            ring_reach: REACH_IN_SIZES * f64::from(smallest.unwrap_or(0.0)).max(1e-3),
+            can_reside: quota.is_none()
+                && !emitters.is_empty()
+                && emitters.iter().all(|emitter| emitter.resident_window > 0),
+            emitters,
+            tables,
+        })
     }
 
     /// The CPU always leaves sprites, so it needs no pipelines that draw without them.
@@ -137,9 +187,35 @@ impl EmitterProgram {
         self.variant.any_of(layout::HEADING | layout::ROTATION | layout::FLIPBOOK)
     }
 
+    /// A resident has room for a whole lifetime's births from the start, so it must be modest.
+    fn resident_window(&self) -> Option<u32> {
+        let schedule = &self.schedule;
+        let [rate @ Source::Rate { .. }] = schedule.sources.as_slice() else { return None };
+        let window = schedule.most_births(rate, self.lineage.memory);
+        let is_plain = !self.variant.any_of(layout::STEPPED | layout::CARRIES | layout::CARRIED)
+            && self.record.inherit_velocity == 0.0;
+        let is_endless = schedule.duration.is_none() && self.quota.is_none();
+        let is_modest = window < MOST_RESIDENT_PARTICLES
+            && schedule.lifetime.max + schedule.delay.max <= ticks(LONGEST_RESIDENT_SECONDS);
+        (is_plain && is_endless && is_modest).then_some(window as u32)
+    }
+
+    /// The most particles of its family at once, leaving out a rate over distance.
+    fn demand(&self, effect_quota: Option<u32>) -> f64 {
+        let births = self
+            .schedule
+            .sources
+            .iter()
+            .map(|source| self.schedule.most_births(source, self.lineage.memory));
+        let births: f64 = births.filter(|births| births.is_finite()).sum();
+        let quota = self.quota.into_iter().chain(effect_quota).min();
+        quota.map_or(births, |quota| births.min(quota.into()))
+            * f64::from(1 + self.lineage.family.births)
+    }
+
     fn suits_direct_drawing(&self, effect_quota: Option<u32>) -> bool {
         let most_alive = self.most_alive().min(effect_quota.map_or(f64::INFINITY, f64::from));
-        self.appearance.additive
+        self.appearance.traits.additive
             && self.appearance.state == BlendState::MAIN
             && most_alive.is_finite()
             && most_alive >= MANY_PARTICLES

@@ -1,10 +1,10 @@
 //! The host's cameras, brought to one convention.
 
-use glam::{DMat3, DMat4, Mat4, Vec3};
+use glam::{DMat3, DMat4, DVec3, Mat4, Vec3};
 
 use crate::error::{Result, require};
 use crate::layout;
-use crate::world::split;
+use crate::world::{Observer, split};
 
 /// Which way the axes of the host's view space point. X is always to the right.
 ///
@@ -33,23 +33,33 @@ pub struct Camera {
 }
 
 impl Camera {
-    pub(super) fn record(&self, reversed_depth: bool) -> Result<layout::Camera> {
-        let flip = match self.axes {
-            ViewAxes::RightHanded => Vec3::ONE,
-            ViewAxes::LeftHanded => Vec3::new(1.0, 1.0, -1.0),
-            ViewAxes::YDown => Vec3::new(1.0, -1.0, -1.0),
-        };
+    pub(super) fn observer(&self) -> Result<Observer> {
+        let (turn, eye) = self.turn_and_eye()?;
+        Ok(Observer::new(eye, self.projection * Mat4::from_mat3(turn.as_mat3())))
+    }
+
+    fn turn_and_eye(&self) -> Result<(DMat3, DVec3)> {
         let turn = DMat3::from_mat4(self.view);
         let eye = turn.inverse() * -self.view.w_axis.truncate();
-        let projection = self.projection * Mat4::from_scale(flip);
         let usable = turn.determinant().is_normal()
             && eye.as_vec3().is_finite()
-            && projection.as_dmat4().determinant().is_normal();
+            && self.projection.as_dmat4().determinant().is_normal();
         require(usable, "a camera's view and projection must be finite and invertible")?;
         require(
             self.view.row(3).abs_diff_eq(glam::DVec4::W, 1e-4),
             "a camera's view must be affine and column-major; transpose one that is made for row vectors",
         )?;
+        Ok((turn, eye))
+    }
+
+    pub(super) fn record(&self, reversed_depth: bool) -> Result<layout::Camera> {
+        let (turn, eye) = self.turn_and_eye()?;
+        let flip = match self.axes {
+            ViewAxes::RightHanded => Vec3::ONE,
+            ViewAxes::LeftHanded => Vec3::new(1.0, 1.0, -1.0),
+            ViewAxes::YDown => Vec3::new(1.0, -1.0, -1.0),
+        };
+        let projection = self.projection * Mat4::from_scale(flip);
 
         // Depth is (a z + b) / (c z + d), and the camera looks along -Z.
         let (a, c, b, d) =

@@ -28,8 +28,7 @@ struct Readback {
     count: Buffer,
     particles: Buffer,
     particle_count: usize,
-    groups: Vec<Group>,
-    owners: Vec<Owner>,
+    groups: Vec<(Group, Owner)>,
 }
 
 pub(super) struct Censuses {
@@ -102,13 +101,12 @@ impl Censuses {
         commands.barrier(Access::COMPUTE | Access::COPY, Access::HOST_READ);
         frames.retire(counter);
 
-        let described = if particle_count == 0 { 0 } else { plan.groups.len() };
+        let described = if particle_count == 0 { 0 } else { usize::MAX };
         Ok(Readback {
             count,
             particles,
             particle_count: particle_count as usize,
-            groups: plan.groups[..described].to_vec(),
-            owners: plan.owners[..described].to_vec(),
+            groups: plan.all_groups().take(described).collect(),
         })
     }
 
@@ -137,8 +135,8 @@ impl Readback {
             .map(bytemuck::pod_read_unaligned::<layout::Particle>)
             .filter(|record| record.group != NONE);
         let particles = living.map(|record| {
-            let group = record.group as usize;
-            Particle::in_world(&record, &self.groups[group], &self.owners[group])
+            let (group, owner) = &self.groups[record.group as usize];
+            Particle::in_world(&record, group, owner)
         });
         Census {
             alive: bytemuck::pod_read_unaligned::<u32>(count).into(),

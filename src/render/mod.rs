@@ -15,6 +15,7 @@ mod pipeline;
 mod pipelines;
 mod quads;
 mod raster;
+mod residents;
 mod shaders;
 mod simulation;
 mod simulators;

@@ -10,12 +10,12 @@ use super::looks::Looks;
 use super::passes::Source;
 use super::simulators::Simulators;
 use super::sprites::Sprites;
-use super::{CensusId, PreparedView, SimulatorChoice, TargetDesc, TargetId, View};
+use super::{Camera, CensusId, PreparedView, SimulatorChoice, TargetDesc, TargetId, View};
 use crate::effect::Effect;
 use crate::error::{Error, Obstacle, Result, require};
 use crate::gpu::{Access, Commands, Context, DeviceDesc, Frames, Stats};
 use crate::playable::Playable;
-use crate::world::{Census, EffectId, Simulator, World, world_calls};
+use crate::world::{Census, EffectId, Simulator, Thinning, World, world_calls};
 
 /// Effects, their instances, and the passes that simulate and draw them on a borrowed device.
 ///
@@ -130,6 +130,20 @@ impl Motes {
     }
 
     world_calls!();
+
+    /// Names every camera that the next frames will be drawn from. An instance that none of them
+    /// can see is left out of those frames, of a census too, and costs next to nothing; it is
+    /// right when it is seen again. With no cameras, as at first, nothing is left out.
+    pub fn observe(&mut self, cameras: &[Camera]) -> Result<()> {
+        cameras.iter().try_for_each(|camera| camera.observer().map(drop))?;
+        self.world.observe(cameras.iter().flat_map(Camera::observer));
+        Ok(())
+    }
+
+    /// Says when instances keep only some of their births. At first none does.
+    pub fn set_thinning(&mut self, thinning: Thinning) -> Result<()> {
+        self.world.set_thinning(thinning)
+    }
 
     /// Begins frame number `frame`, and records its uploads and its simulation. Numbers must rise.
     /// The CPU's effects are simulated within the call, on the present rayon pool if they are large.

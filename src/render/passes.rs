@@ -73,7 +73,7 @@ impl<'a> Sight<'a> {
         }
         let mut direct = plan.direct_variants();
         let is_direct = plan.direct_sprites > 0
-            && !batch.ordered
+            && !batch.traits.ordered
             && !source.sprites.is_pinned()
             && direct.all(|variant| raster.direct.contains_key(&variant.key.switches));
         let has_sprites = !is_direct || context.can_bind::<Sprite>(plan.sprite_count);
@@ -144,7 +144,7 @@ impl Passes {
                 index,
                 batch,
                 (sprite_count - batch.first_sprite) as u32,
-                batch.ordered,
+                batch.traits.ordered,
             );
             Canvas { plan, batch, pass, screen: &record.screen }
         });
@@ -157,7 +157,7 @@ impl Passes {
                 index,
                 batch,
                 batch.sprite_count as u32,
-                batch.ordered || range_count > 1,
+                batch.traits.ordered || range_count > 1,
             )
         });
 

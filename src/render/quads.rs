@@ -119,7 +119,7 @@ impl Quads {
                     continue;
                 }
                 if view.merges && batch.state == BlendState::MAIN {
-                    self.merge(commands, target, buffers, batch.ordered);
+                    self.merge(commands, target, buffers, batch.traits.ordered);
                     continue;
                 }
                 // A target added in this frame has none for an effect that was removed just before.

@@ -179,7 +179,7 @@ impl Rasteriser {
             // Read after write: the next pass reads the covered tiles, or the keys.
             commands.barrier(Access::COMPUTE, Access::COMPUTE);
         };
-        if canvas.batch.ordered && canvas.batch.additive {
+        if canvas.batch.traits.ordered && canvas.batch.traits.additive {
             each_sprite(&self.cover);
         }
         each_sprite(&pipelines.splat);

@@ -16,6 +16,7 @@ macro_rules! shaders {
 shaders! {
     SIMULATE = "simulate.comp";
     INSPECT = "inspect.comp";
+    RESIDENTS = "residents.comp";
     CULL = "cull.comp";
     SORT_COUNT = "sort_count.comp";
     SORT_SCAN = "sort_scan.comp";

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use ash::vk;
 use glam::Vec2;
 
+use super::residents::Residents;
 use super::shaders;
 use super::sprites::Sprites;
-use super::variants::{Variants, dispatches};
+use super::variants::Variants;
 use crate::error::{Error, Obstacle, Result};
 use crate::gpu::{
     Access, Binding, Commands, Context, Frames, GrowingBuffer, PassLayout, Requirements, Resource,
 };
-use crate::layout::{Birth, Dispatch, Job};
+use crate::layout::{Birth, Dispatch, Job, Pose};
 use crate::program::{Catalogue, Program};
 use crate::world::{BIRTHS, Plan, STATES, Simulator, World};
 
@@ -23,6 +24,7 @@ type State = [Vec2; 3];
 pub(super) struct Simulation {
     variants: Variants,
     largest_buffer: u64,
+    residents: Residents,
     pub(super) layout: PassLayout,
     emitters: GrowingBuffer,
     keys: GrowingBuffer,
@@ -47,6 +49,7 @@ impl Simulation {
         Ok(Self {
             variants: Variants::new(shaders::SIMULATE),
             largest_buffer: context.largest_buffer,
+            residents: Residents::new(context)?,
             layout: PassLayout::new::<Dispatch>(
                 context,
                 "simulate",
@@ -159,13 +162,23 @@ impl Simulation {
             commands.barrier(Access::COPY, Access::COPY);
         }
         slots.wipes.iter().for_each(|wipe| commands.fill::<Birth>(&self.births, wipe, u32::MAX));
-        self.poses.replace(commands, frames, &plan.surroundings.poses)?;
+        let roll = plan.roll();
+        self.poses.reserve::<Pose>(frames, (roll.first_pose + 2 * roll.call_count).into())?;
+        frames.upload(commands, &plan.surroundings.poses, &self.poses, 0)?;
         self.passages.replace(commands, frames, &plan.surroundings.passages)?;
         self.scene_bodies.replace(commands, frames, &plan.scene.bodies)?;
-        self.jobs.reserve::<Job>(frames, plan.groups.len() as u64)?;
-        for (variant, dispatch) in dispatches(plan) {
-            frames.upload(commands, &variant.jobs, &self.jobs, dispatch.first_job as usize)?;
+        self.jobs.reserve::<Job>(frames, (roll.first_job + roll.call_count).into())?;
+        let mut first = 0;
+        for variant in plan.busy_variants(Simulator::Gpu) {
+            frames.upload(commands, &variant.jobs, &self.jobs, first)?;
+            first += variant.jobs.len();
         }
+        self.residents.record(
+            commands,
+            frames,
+            plan,
+            [&self.jobs, &output.groups, &self.poses].map(|list| list.resource()),
+        )?;
         let set = self.make_set(frames, [output.sprites.resource(), output.details.resource()])?;
 
         // Read after write: every pass of the frame reads what was copied.

@@ -37,7 +37,7 @@ impl SortPass {
             batch: index as u32,
             first_sprite: batch.first_sprite as u32,
             sprite_count: count,
-            trims: batch.trims.into(),
+            trims: batch.traits.trims.into(),
             number: 0,
             pass_count: if by_depth { SORT_PASSES } else { 1 },
             block_count: count.div_ceil(KEYS_PER_BLOCK).min(MOST_BLOCKS),

@@ -10,7 +10,7 @@ use ash::vk;
 use super::simulation::Simulation;
 use crate::error::{Error, Result};
 use crate::gpu::{Access, Commands, Context, Frames, GrowingBuffer};
-use crate::layout::{Detail, Screen, Sprite};
+use crate::layout::{Detail, Group, Screen, Sprite};
 use crate::world::Plan;
 
 /// The spill holds this many sprites, or one for so many direct particles if that is more.
@@ -74,7 +74,11 @@ impl Sprites {
             frames,
             plan.detail_count - if all { 0 } else { plan.direct_details },
         )?;
-        self.groups.replace(commands, frames, &plan.groups)
+        self.groups.reserve::<Group>(
+            frames,
+            plan.groups.len() as u64 + u64::from(plan.roll().call_count),
+        )?;
+        frames.upload(commands, &plan.groups, &self.groups, 0)
     }
 
     pub(super) fn has_direct(&self) -> bool {

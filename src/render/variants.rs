@@ -108,20 +108,29 @@ fn keeps_anything(variant: &Variant) -> bool {
         || variant.jobs.iter().any(|job| job.first_birth != NONE)
 }
 
-/// Each variant that has particles, with a dispatch that takes no whole step.
+/// For each variant that has particles, the dispatches of its jobs and of its calls, which take no
+/// whole step.
 pub(super) fn dispatches(plan: &Plan) -> impl Iterator<Item = (&Variant, Dispatch)> {
-    plan.busy_variants(Simulator::Gpu).scan(0, |jobs_before, variant| {
-        let dispatch = Dispatch {
-            first_job: *jobs_before,
-            job_count: variant.jobs.len() as u32,
-            thread_count: variant.thread_count as u32,
-            from_step: HORIZON_STEPS,
-            to_step: HORIZON_STEPS,
-            scene_fields: plan.scene.fields,
-            scene_colliders: plan.scene.colliders,
-            ..Dispatch::default()
-        };
-        *jobs_before += dispatch.job_count;
-        Some((variant, dispatch))
-    })
+    let mut firsts = [0, plan.roll().first_job];
+    let both = plan.busy_variants(Simulator::Gpu).flat_map(move |variant| {
+        let counts = [
+            (variant.jobs.len(), variant.thread_count),
+            (variant.calls.len(), variant.called_thread_count),
+        ];
+        [0, 1].map(|list| {
+            let dispatch = Dispatch {
+                first_job: firsts[list],
+                job_count: counts[list].0 as u32,
+                thread_count: counts[list].1 as u32,
+                from_step: HORIZON_STEPS,
+                to_step: HORIZON_STEPS,
+                scene_fields: plan.scene.fields,
+                scene_colliders: plan.scene.colliders,
+                ..Dispatch::default()
+            };
+            firsts[list] += dispatch.job_count;
+            (variant, dispatch)
+        })
+    });
+    both.filter(|(_, dispatch)| dispatch.thread_count > 0)
 }

@@ -75,6 +75,7 @@ impl Windowed {
         };
         let (device, motes) = (self.gpu.device(), self.guest.motes()?);
         let slot = &mut self.slots[self.frame as usize % FRAMES_IN_FLIGHT];
+        motes.observe(&[*camera])?;
         if let Some(finished) = slot.wait(device)? {
             // SAFETY: its fence has signalled, which covers all that was submitted before.
             unsafe { motes.finish_frame(finished) };

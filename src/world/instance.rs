@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3};
 
+use super::bounds::{Sphere, Wake};
 use super::placement::{Journey, Placement, Pose};
 use super::quota::Ledger;
+use super::resident::Residence;
 use super::run::Move;
 use super::track::Track;
 use super::{EffectId, Loaded, Simulator};
@@ -17,6 +19,32 @@ use crate::program::{Program, Ticks, seconds, ticks};
 
 /// The clock stops here, after about thirty years, so that no count of births overflows.
 const LAST_SECOND: f64 = 1e9;
+const LAST_TICK: Ticks = LAST_SECOND as Ticks * TICKS_PER_SECOND as Ticks;
+
+/// The world's time.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Clock {
+    pub(super) now: Ticks,
+    /// When the last frame was planned.
+    pub(super) planned: Ticks,
+    spare: f64,
+}
+
+impl Clock {
+    pub(super) fn advance(&mut self, seconds: f64) {
+        self.now = self
+            .now
+            .saturating_add(whole_ticks(seconds * f64::from(TICKS_PER_SECOND), &mut self.spare));
+    }
+}
+
+/// Rounds, and keeps what is left over in `spare` for the next time.
+fn whole_ticks(ticks: f64, spare: &mut f64) -> Ticks {
+    let exact = ticks.min(LAST_TICK as f64) + *spare;
+    let whole = (exact + 0.5) as Ticks;
+    *spare = exact - whole as f64;
+    whole
+}
 
 /// One playing copy of an effect, with its own clock, seed and placement.
 #[derive(Debug)]
@@ -35,13 +63,24 @@ pub struct Instance {
     pub(super) now: Ticks,
     /// The first tick that no frame has simulated.
     pub(super) first_unseen: Ticks,
+    /// The world's time at `now`.
+    pub(super) world_now: Ticks,
     /// The part of a tick that the steps so far have left over.
     spare: f64,
     time_scale: f64,
     paused: bool,
     stopped: bool,
     pub(super) tracks: Vec<Track>,
+    /// False once a resident's stores have drained.
+    pub(super) has_stored: bool,
     ledger: Option<Box<Ledger>>,
+    wake: Wake,
+    pub(super) is_thinnable: bool,
+    /// It keeps one birth in this many.
+    pub(super) stride: u32,
+    pub(super) residence: Option<Residence>,
+    /// The first record of a residence that it has left, until a plan takes that back.
+    pub(super) vacated: Option<u32>,
 }
 
 impl Instance {
@@ -50,7 +89,9 @@ impl Instance {
         Loaded { program, simulator }: Loaded,
         placement: Placement,
         seed: u32,
+        world_now: Ticks,
     ) -> Result<Self> {
+        placement.check()?;
         let mut instance = Self {
             effect,
             placement,
@@ -60,8 +101,19 @@ impl Instance {
             journey: Journey::still(placement.transform),
             journey_start: 0,
             first_unseen: 0,
-            pose: Pose::IDENTITY,
+            pose: if program.space == Space::World {
+                Pose::of(&placement.transform)
+            } else {
+                Pose::IDENTITY
+            },
             now: 0,
+            world_now,
+            has_stored: true,
+            wake: Wake::new(&placement.transform.matrix3, 0),
+            is_thinnable: true,
+            stride: 1,
+            residence: None,
+            vacated: None,
             spare: 0.0,
             time_scale: 1.0,
             paused: false,
@@ -70,7 +122,6 @@ impl Instance {
             ledger: Ledger::of(&program),
             program,
         };
-        instance.teleport(placement)?;
         instance.emit(&Move::still(instance.pose));
         Ok(instance)
     }
@@ -96,7 +147,8 @@ impl Instance {
     /// Moves it at once, leaving no trail.
     pub fn teleport(&mut self, placement: Placement) -> Result<()> {
         self.place(placement)?;
-        self.arrive();
+        self.evict();
+        self.arrive(self.next_pose());
         self.journey.from = self.journey.to;
         Ok(())
     }
@@ -119,12 +171,16 @@ impl Instance {
         self.ledger = Ledger::of(&self.program);
         (self.now, self.spare, self.stopped) = (ticks(time), 0.0, false);
         (self.journey_start, self.first_unseen) = (self.now, 0);
+        self.wake = Wake::new(&self.journey.to.matrix3, self.now);
         self.emit(&Move::still(self.pose));
         Ok(())
     }
 
     /// Holds its clock, or lets it run again.
     pub fn set_paused(&mut self, paused: bool) {
+        if paused {
+            self.evict();
+        }
         self.paused = paused;
     }
 
@@ -134,6 +190,9 @@ impl Instance {
             scale >= 0.0 && scale.is_finite(),
             "a time scale must be finite and not negative; seek to go back",
         )?;
+        if scale != 1.0 {
+            self.evict();
+        }
         self.time_scale = scale;
         Ok(())
     }
@@ -143,8 +202,21 @@ impl Instance {
         self.layers = layers;
     }
 
+    /// With false, it keeps all its births whatever the [`Thinning`](crate::Thinning).
+    pub fn set_thinnable(&mut self, thinnable: bool) {
+        self.is_thinnable = thinnable;
+    }
+
+    /// A ball that holds all that it draws, worked out from the effect and from its recent moves.
+    pub fn bounds(&self) -> Sphere {
+        self.wake
+            .sphere(&self.program, self.journey.to.translation, &self.placement)
+            .view_scaled(&self.placement)
+    }
+
     /// Ends its births, and lets the living particles die.
     pub fn stop(&mut self) {
+        self.evict();
         self.stopped = true;
     }
 
@@ -157,25 +229,54 @@ impl Instance {
         })
     }
 
-    pub(super) fn advance(&mut self, host_seconds: f64) {
-        let start = self.now;
-        if !self.paused {
-            let exact = (host_seconds * self.time_scale).min(LAST_SECOND)
-                * f64::from(TICKS_PER_SECOND)
-                + self.spare;
-            let whole = (exact + 0.5) as Ticks;
-            self.spare = exact - whole as f64;
-            self.now = (start + whole).min(ticks(LAST_SECOND));
+    /// Whether its clock is the world's, and its births go on.
+    pub(super) fn runs_freely(&self) -> bool {
+        !self.paused && !self.stopped && self.time_scale == 1.0
+    }
+
+    pub(super) fn has_quota(&self) -> bool {
+        self.ledger.is_some()
+    }
+
+    /// After a sleep.
+    pub(super) fn catch_up(&mut self, clock: Clock) {
+        if self.residence.is_some() && clock.planned > self.world_now {
+            // The device has gone on without it.
+            self.now = (self.now + (clock.planned - self.world_now)).min(LAST_TICK);
+            (self.world_now, self.first_unseen) = (clock.planned, self.now + 1);
+            self.journey.from = self.journey.to;
         }
+        if clock.now > self.world_now {
+            self.advance_to(clock.now);
+        }
+    }
+
+    pub(super) fn advance_to(&mut self, world_now: Ticks) {
         let (from, from_transform) = (self.pose, self.journey.to);
+        let moved = self.placement.transform != from_transform;
+        let to = moved.then(|| self.next_pose());
+        if to.is_some_and(|to| self.program.space == Space::World && !self.can_stay_for(&to)) {
+            self.evict();
+        }
+
+        let (start, passed) =
+            (self.now, world_now - std::mem::replace(&mut self.world_now, world_now));
+        if !self.paused {
+            let own = if self.time_scale == 1.0 {
+                passed.min(LAST_TICK)
+            } else {
+                whole_ticks(passed as f64 * self.time_scale, &mut self.spare)
+            };
+            self.now = (start + own).min(LAST_TICK);
+        }
         if self.now > start && self.first_unseen > start {
             (self.journey.from, self.journey_start) = (from_transform, start);
         }
-        let moved = self.placement.transform != from_transform;
-        if moved {
-            self.arrive();
+        if let Some(to) = to {
+            self.arrive(to);
         }
-        if self.now == start || self.stopped {
+        self.wake.age(self.now, self.program.memory);
+        if self.now == start || self.stopped || self.residence.is_some() {
             return;
         }
         self.measure_travel(moved.then_some(&from_transform), start);
@@ -190,17 +291,41 @@ impl Instance {
         self.placement.transform.translation += by;
         self.placement.root = self.placement.root.map(|root| root + by);
         self.journey.shift(by);
+        if let Some(residence) = &mut self.residence {
+            residence.news.group = true;
+            if self.program.space == Space::World {
+                residence.anchor += by;
+            }
+        }
         if self.program.space == Space::World {
             self.pose.position += by;
             self.tracks.iter_mut().for_each(|track| track.store.shift(by));
         }
     }
 
-    fn arrive(&mut self) {
-        self.journey.to = self.placement.transform;
-        if self.program.space == Space::World {
-            self.pose = Pose::of(&self.journey.to);
+    fn next_pose(&self) -> Pose {
+        let transform = &self.placement.transform;
+        match self.program.space {
+            Space::Local => Pose::IDENTITY,
+            Space::World if transform.matrix3 == self.journey.to.matrix3 => {
+                self.pose.at(transform.translation)
+            }
+            Space::World => Pose::of(transform),
         }
+    }
+
+    fn arrive(&mut self, pose: Pose) {
+        let (from, to) = (&self.journey.to, &self.placement.transform);
+        if from != to {
+            self.wake.note(
+                from.translation.distance(to.translation),
+                (from.matrix3 != to.matrix3).then_some(&to.matrix3),
+            );
+        }
+        if let Some(residence) = &mut self.residence {
+            residence.news.pose = self.program.space == Space::World;
+        }
+        (self.journey.to, self.pose) = (*to, pose);
     }
 
     /// Follows each emitter's own point, which a turning instance moves too.
@@ -227,7 +352,7 @@ impl Instance {
         }
     }
 
-    fn emit(&mut self, motion: &Move) {
+    pub(super) fn emit(&mut self, motion: &Move) {
         for track in &mut self.tracks {
             track.store.forget_fresh_before(track.origin.oldest_living(&self.program, self.now));
             if track.origin.quota(&self.program).is_none() {

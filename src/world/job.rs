@@ -85,7 +85,7 @@ impl Subject<'_> {
     fn describe_run(&self, job: &mut Job, run: &Run, poses: &mut Vec<Pose>) {
         let Run { births, motion, carried_velocity } = run;
         job.first_id = self.origin.id(&self.instance.program, births.first);
-        job.id_step = self.origin.id_step(&self.instance.program);
+        job.id_step = self.origin.id_step(&self.instance.program).wrapping_mul(births.stride);
         job.first_tick = births.first_tick() as u64;
         job.first_tick_fraction = births.first_tick_fraction();
         job.interval = births.interval;
@@ -142,6 +142,8 @@ impl Subject<'_> {
             Space::Local => Some(Vec3::ONE),
             Space::World => self
                 .run()
+                // A resident's ring goes on taking births at other scales.
+                .filter(|_| !self.work.lease.keeps_births)
                 .map(|run| &run.motion)
                 .filter(|by| by.from.stretch == by.to.stretch)
                 .map(|by| by.to.stretch),

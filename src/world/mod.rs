@@ -2,27 +2,36 @@
 //!
 //! Each frame the world writes a [`Plan`], which is all that a simulator sees of it.
 
+mod bounds;
 mod calls;
 mod census;
 mod instance;
 mod job;
+mod observers;
 mod placement;
 mod plan;
 mod quota;
+mod residence;
+mod resident;
+mod roster;
 mod run;
 mod scene;
 mod slots;
 mod store;
+mod thinning;
 mod track;
 
+pub use bounds::Sphere;
 pub(crate) use calls::world_calls;
 pub use census::{Census, Particle};
 pub use instance::Instance;
+pub(crate) use observers::Observer;
 pub use placement::Placement;
 pub(crate) use placement::split;
 pub(crate) use plan::{Batch, Owner, Plan, Variant};
 pub use scene::{BodyId, Scene};
 pub(crate) use slots::{BIRTHS, STATES, Slots};
+pub use thinning::Thinning;
 
 use std::sync::Arc;
 
@@ -31,6 +40,7 @@ use slotmap::SlotMap;
 
 use crate::error::{Error, Result, require};
 use crate::program::{Program, Ticks};
+use roster::Roster;
 
 slotmap::new_key_type! {
     /// Names a loaded effect. It goes stale when the effect is removed.
@@ -57,9 +67,7 @@ struct Loaded {
 #[derive(Debug, Default)]
 pub(crate) struct World {
     effects: SlotMap<EffectId, Loaded>,
-    instances: SlotMap<InstanceId, Instance>,
-    /// Oldest first, which is how sprites at equal depth are drawn. Planning drops the stale ones.
-    order: Vec<InstanceId>,
+    roster: Roster,
     pub(crate) scene: Scene,
     /// By simulator.
     slots: [Slots; 2],
@@ -75,8 +83,7 @@ impl World {
     pub(crate) fn remove_effect(&mut self, effect: EffectId) -> Result<()> {
         self.effects.remove(effect).ok_or(Error::Stale("effect"))?;
         self.plan.outdate();
-        let playing = self.instances.iter().filter(|(_, instance)| instance.effect == effect);
-        playing.map(|(id, _)| id).collect::<Vec<_>>().into_iter().try_for_each(|id| self.remove(id))
+        self.roster.playing(effect).into_iter().try_for_each(|id| self.remove(id))
     }
 
     pub(crate) fn simulator(&self, effect: EffectId) -> Result<Simulator> {
@@ -95,13 +102,21 @@ impl World {
         seed: u32,
     ) -> Result<InstanceId> {
         let loaded = self.effects.get(effect).ok_or(Error::Stale("effect"))?;
-        let id = self.instances.insert(Instance::new(effect, loaded.clone(), placement, seed)?);
-        self.order.push(id);
-        Ok(id)
+        Ok(self.roster.add(Instance::new(
+            effect,
+            loaded.clone(),
+            placement,
+            seed,
+            self.roster.now(),
+        )?))
     }
 
     pub(crate) fn remove(&mut self, instance: InstanceId) -> Result<()> {
-        let instance = self.instances.remove(instance).ok_or(Error::Stale("instance"))?;
+        let mut instance = self.roster.remove(instance)?;
+        instance.evict();
+        if let Some(first) = instance.vacated {
+            self.plan.register.give_back(first, instance.tracks.len());
+        }
         for mut track in instance.tracks {
             track.store.forget_before(Ticks::MAX, &mut self.slots[instance.simulator as usize]);
         }
@@ -109,7 +124,7 @@ impl World {
     }
 
     pub(crate) fn instance(&mut self, instance: InstanceId) -> Result<&mut Instance> {
-        self.instances.get_mut(instance).ok_or(Error::Stale("instance"))
+        self.roster.wake(instance)
     }
 
     pub(crate) fn advance(&mut self, seconds: f64) -> Result<()> {
@@ -120,29 +135,39 @@ impl World {
         if seconds > 0.0 {
             self.scene.begin_journeys();
         }
-        self.instances.values_mut().for_each(|instance| instance.advance(seconds));
+        self.roster.advance(seconds);
         Ok(())
     }
 
     pub(crate) fn shift(&mut self, by: DVec3) -> Result<()> {
         Placement::at(by).check()?;
         self.scene.shift(by);
-        self.instances.values_mut().for_each(|instance| instance.shift(by));
+        self.roster.wake_all(|instance| instance.shift(by));
+        self.roster.observers.0.iter_mut().for_each(|observer| observer.shift(by));
+        Ok(())
+    }
+
+    pub(crate) fn observe(&mut self, observers: impl Iterator<Item = Observer>) {
+        self.roster.observers.0.clear();
+        self.roster.observers.0.extend(observers);
+    }
+
+    pub(crate) fn set_thinning(&mut self, thinning: Thinning) -> Result<()> {
+        thinning.check()?;
+        if std::mem::replace(&mut self.roster.thinning, thinning) == Thinning::default() {
+            // Seats have had no demand until now.
+            self.roster.wake_all(|_| ());
+        }
         Ok(())
     }
 
     /// Plans the next frame. The simulators must carry it out, or [`Self::forget_storage`] must
     /// follow, since the world now counts on what they store.
     pub(crate) fn make_plan(&mut self) {
-        self.plan.begin(&self.effects);
+        self.plan.begin(&self.effects, self.roster.now());
         self.scene.write(&mut self.plan.scene);
         self.slots.iter_mut().for_each(|slots| slots.wipes.clear());
-        self.order.retain(|&id| {
-            let Some(instance) = self.instances.get_mut(id) else { return false };
-            let slots = &mut self.slots[instance.simulator as usize];
-            self.plan.add(id, instance, slots);
-            true
-        });
+        self.roster.plan(&mut self.plan, &mut self.slots);
         self.plan.finish();
     }
 
@@ -158,10 +183,11 @@ impl World {
 
     /// After a plan that could not be carried out: what can be worked out again will be.
     pub(crate) fn forget_storage(&mut self) {
-        for instance in self.instances.values_mut() {
+        self.roster.wake_all(|instance| {
+            instance.evict();
             instance.first_unseen = 0;
             instance.tracks.iter_mut().for_each(|track| track.store.unsettle());
-        }
+        });
         self.slots = Default::default();
     }
 }

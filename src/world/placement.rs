@@ -123,6 +123,10 @@ impl Pose {
         }
     }
 
+    pub(super) fn at(self, position: DVec3) -> Self {
+        Self { position, ..self }
+    }
+
     /// This pose as the start of a move to `end`: turning the short way, and never through the
     /// flat pose that lies between a transform and its mirror image.
     pub(super) fn leading_to(self, end: &Self) -> Self {

@@ -3,14 +3,18 @@
 //! Jobs are listed by variant, so that each variant is one dispatch. Their sprites are laid out by
 //! blend state, so that each state is one draw.
 
+use std::ops::Range;
+
 use slotmap::{SecondaryMap, SlotMap};
 
 use super::job::{Subject, Surroundings};
+use super::residence::window;
+use super::resident::{Address, Register};
 use super::scene::SceneRecords;
 use super::slots::Slots;
 use super::{EffectId, Instance, InstanceId, Loaded, Simulator};
-use crate::layout::{DIRECT, Group, Job, NONE, SCENE, Switches};
-use crate::program::{BlendState, Catalogue, EmitterProgram};
+use crate::layout::{Call, DIRECT, Group, Job, NONE, Pose, Resident, Roll, SCENE, Switches};
+use crate::program::{BlendState, Catalogue, EmitterProgram, Ticks, Traits};
 
 /// What the jobs of one dispatch have in common. Variants run in this type's order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +37,9 @@ pub(crate) struct Variant {
     pub(crate) key: VariantKey,
     pub(crate) jobs: Vec<Job>,
     pub(crate) thread_count: u64,
+    /// The device makes a job of each. Their threads are numbered apart.
+    pub(crate) calls: Vec<Call>,
+    pub(crate) called_thread_count: u64,
     /// The most steps that any of its particles has to take.
     pub(crate) steps_behind: u32,
     /// The most fields and colliders of their own effect that any of them meets.
@@ -54,33 +61,21 @@ pub(crate) struct Batch {
     pub(crate) state: BlendState,
     pub(crate) first_sprite: u64,
     pub(crate) sprite_count: u64,
-    /// Whether any of them must be drawn back to front.
-    pub(crate) ordered: bool,
-    /// Whether any of them only adds light.
-    pub(crate) additive: bool,
-    /// Whether any of them is worth trimming.
-    pub(crate) trims: bool,
+    /// What any of them is.
+    pub(crate) traits: Traits,
 }
 
 impl Batch {
     fn empty(state: BlendState) -> Self {
-        Self {
-            state,
-            first_sprite: 0,
-            sprite_count: 0,
-            ordered: false,
-            additive: false,
-            trims: false,
-        }
+        Self { state, first_sprite: 0, sprite_count: 0, traits: Traits::default() }
     }
 }
 
 /// Whose a group's particles are.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Owner {
     pub(crate) instance: InstanceId,
     pub(crate) emitter: u32,
-    batch: u32,
 }
 
 /// Where an emitter's work goes.
@@ -90,6 +85,24 @@ struct Route {
     emitter: u32,
     variant: usize,
     batch: usize,
+    /// How many particles a call of it has.
+    resident_window: u32,
+    has_detail: bool,
+    traits: Traits,
+}
+
+impl Call {
+    /// With no news.
+    pub(super) const PLAIN: Self = Self {
+        resident: 0,
+        emitter: 0,
+        first_thread: 0,
+        first_sprite: 0,
+        first_detail: NONE,
+        arrival: NONE,
+        new_group: NONE,
+        new_pose: NONE,
+    };
 }
 
 /// Counts are 64-bit, and indices in the records are good only if the counts fit 32 bits.
@@ -110,7 +123,13 @@ pub(crate) struct Plan {
     /// How many of those two are of direct variants. They come last.
     pub(crate) direct_sprites: u64,
     pub(crate) direct_details: u64,
-    routes: SecondaryMap<EffectId, Vec<Route>>,
+    pub(crate) register: Register,
+    pub(crate) arrivals: Vec<Resident>,
+    pub(crate) new_groups: Vec<Group>,
+    world_now: Ticks,
+    /// By their places in the catalogue.
+    routes: Vec<Route>,
+    routes_of: SecondaryMap<EffectId, Range<usize>>,
     /// Whether the lists above predate the present set of effects.
     stale: bool,
 }
@@ -118,9 +137,10 @@ pub(crate) struct Plan {
 impl Plan {
     /// The variants that `simulator` has particles of.
     pub(crate) fn busy_variants(&self, simulator: Simulator) -> impl Iterator<Item = &Variant> {
-        self.variants
-            .iter()
-            .filter(move |variant| variant.thread_count > 0 && variant.key.simulator == simulator)
+        self.variants.iter().filter(move |variant| {
+            variant.thread_count + variant.called_thread_count > 0
+                && variant.key.simulator == simulator
+        })
     }
 
     /// How many of the scene's fields and colliders a variant's particles may meet.
@@ -147,17 +167,44 @@ impl Plan {
         self.busy_variants(Simulator::Gpu).filter(|variant| variant.key.is_direct())
     }
 
+    /// The calls' records go after the host's own.
+    pub(crate) fn roll(&self) -> Roll {
+        let count = |of: fn(&Variant) -> usize| {
+            self.busy_variants(Simulator::Gpu).map(of).sum::<usize>() as u32
+        };
+        Roll {
+            now: self.world_now as u64,
+            call_count: count(|variant| variant.calls.len()),
+            first_job: count(|variant| variant.jobs.len()),
+            first_group: self.groups.len() as u32,
+            first_pose: self.surroundings.poses.len() as u32,
+        }
+    }
+
+    /// Every group and its owner, those that the device makes too.
+    pub(crate) fn all_groups(&self) -> impl Iterator<Item = (Group, Owner)> {
+        let calls = self.busy_variants(Simulator::Gpu).flat_map(|variant| &variant.calls);
+        let own = self.groups.iter().copied().zip(self.owners.iter().copied());
+        own.chain(calls.map(|call| self.register.entries[call.resident as usize]))
+    }
+
     pub(super) fn outdate(&mut self) {
         self.stale = true;
     }
 
     /// Empties the plan, keeping its memory unless the effects have changed.
-    pub(super) fn begin(&mut self, effects: &SlotMap<EffectId, Loaded>) {
+    pub(super) fn begin(&mut self, effects: &SlotMap<EffectId, Loaded>, world_now: Ticks) {
         if self.stale {
-            *self = Self::for_effects(effects);
+            *self =
+                Self { register: std::mem::take(&mut self.register), ..Self::for_effects(effects) };
         }
+        self.world_now = world_now;
+        self.arrivals.clear();
+        self.new_groups.clear();
         for variant in &mut self.variants {
             variant.jobs.clear();
+            variant.calls.clear();
+            variant.called_thread_count = 0;
             (variant.thread_count, variant.steps_behind, variant.own_bodies) = (0, 0, 0);
         }
         for batch in &mut self.batches {
@@ -188,14 +235,21 @@ impl Plan {
                 emitter: place,
                 variant: keys.partition_point(|&other| other < key(loaded, emitter)),
                 batch: states.partition_point(|&other| other < emitter.appearance.state),
+                resident_window: emitter.resident_window,
+                has_detail: emitter.has_detail(),
+                traits: emitter.appearance.traits,
             });
-            plan.routes.insert(id, routes.collect());
+            let first = plan.routes.len();
+            plan.routes.extend(routes);
+            plan.routes_of.insert(id, first..plan.routes.len());
             plan.catalogue.add(&loaded.program);
         }
         plan.variants.extend(keys.into_iter().map(|key| Variant {
             key,
             jobs: Vec::new(),
             thread_count: 0,
+            calls: Vec::new(),
+            called_thread_count: 0,
             steps_behind: 0,
             own_bodies: 0,
         }));
@@ -203,11 +257,16 @@ impl Plan {
         plan
     }
 
-    pub(super) fn add(&mut self, id: InstanceId, instance: &mut Instance, slots: &mut Slots) {
+    /// Adds the particles that an instance's stores have.
+    pub(super) fn add_stored(
+        &mut self,
+        id: InstanceId,
+        instance: &mut Instance,
+        slots: &mut Slots,
+    ) {
         let mut tracks = std::mem::take(&mut instance.tracks);
         for track in &mut tracks {
             let (origin, program) = (track.origin, &*instance.program);
-            track.store.forget_before(origin.oldest_living(program, instance.now), slots);
             track.store.plan(
                 || origin.needs(program, instance.simulator),
                 slots,
@@ -219,36 +278,24 @@ impl Plan {
             );
         }
         instance.tracks = tracks;
-        instance.first_unseen = instance.now + 1;
     }
 
     fn add_job(&mut self, instance: InstanceId, subject: &Subject) {
         let (emitter, count) = (subject.emitter(), subject.count());
-        let route = self.routes[subject.instance.effect][subject.member];
-        let (variant, batch) = (&mut self.variants[route.variant], &mut self.batches[route.batch]);
-        let job = variant.jobs.push_mut(Job {
+        let route = self.routes[self.routes_of[subject.instance.effect].start + subject.member];
+        let [first_sprite, first_detail] =
+            self.take_sprites(&route, count, subject.shared_scale().is_none());
+        let variant = &mut self.variants[route.variant];
+        variant.jobs.push(Job {
             first_thread: variant.thread_count as u32,
+            first_sprite,
+            first_detail,
             group: self.groups.len() as u32,
             emitter: route.emitter,
             ..subject.job(&mut self.surroundings)
         });
-        // Direct ones are counted apart, until `finish` puts them at the end.
-        let (sprites, details) = match variant.key.is_direct() {
-            true => (&mut self.direct_sprites, &mut self.direct_details),
-            false => (&mut batch.sprite_count, &mut self.detail_count),
-        };
-        job.first_sprite = *sprites as u32;
-        *sprites += count;
-        if emitter.has_detail() || subject.shared_scale().is_none() {
-            job.first_detail = *details as u32;
-            *details += count;
-        }
         self.groups.push(Group { look: route.emitter, ..subject.group() });
-        self.owners.push(Owner {
-            instance,
-            emitter: subject.member as u32,
-            batch: route.batch as u32,
-        });
+        self.owners.push(Owner { instance, emitter: subject.member as u32 });
 
         variant.thread_count += count;
         if emitter.is_stepped() {
@@ -257,9 +304,83 @@ impl Plan {
                 .own_bodies
                 .max(emitter.record.fields.count + emitter.record.colliders.count);
         }
-        batch.additive |= emitter.appearance.additive;
-        batch.trims |= emitter.appearance.trims;
-        batch.ordered |= emitter.appearance.ordered;
+    }
+
+    /// The first of `count` sprites, and of their details, until `finish` moves them into place.
+    fn take_sprites(&mut self, route: &Route, count: u64, scales_differ: bool) -> [u32; 2] {
+        let batch = &mut self.batches[route.batch];
+        batch.traits |= route.traits;
+        let (sprites, details) = match self.variants[route.variant].key.is_direct() {
+            true => (&mut self.direct_sprites, &mut self.direct_details),
+            false => (&mut batch.sprite_count, &mut self.detail_count),
+        };
+        let take = |total: &mut u64| std::mem::replace(total, *total + count) as u32;
+        [take(sprites), if route.has_detail || scales_differ { take(details) } else { NONE }]
+    }
+
+    /// Calls the tracks of a resident that has no news.
+    pub(super) fn call(&mut self, effect: EffectId, address: Address, stride: u32) {
+        self.call_with(effect, address, stride, |_, _| Call::PLAIN);
+    }
+
+    /// `news` gives that of each track. A resident has one track to an emitter.
+    pub(super) fn call_with(
+        &mut self,
+        effect: EffectId,
+        address: Address,
+        stride: u32,
+        mut news: impl FnMut(&mut Self, usize) -> Call,
+    ) {
+        for (index, place) in self.routes_of[effect].clone().enumerate() {
+            let (route, news) = (self.routes[place], news(self, index));
+            let count = window(route.resident_window, stride);
+            let [first_sprite, first_detail] = self.take_sprites(&route, count, address.has_rings);
+            let variant = &mut self.variants[route.variant];
+            let (resident, first_thread) =
+                (address.first + index as u32, variant.called_thread_count as u32);
+            variant.calls.push(Call {
+                resident,
+                emitter: route.emitter,
+                first_thread,
+                first_sprite,
+                first_detail,
+                ..news
+            });
+            variant.called_thread_count += count;
+        }
+    }
+
+    pub(super) fn add_pose(&mut self, pose: Pose) -> u32 {
+        self.surroundings.poses.push(pose);
+        self.surroundings.poses.len() as u32 - 1
+    }
+
+    /// Has `call` send a resident's group, or if it `arrives` all its records.
+    pub(super) fn describe_resident(
+        &mut self,
+        instance: InstanceId,
+        number: u32,
+        subject: &Subject,
+        arrives: bool,
+        call: &mut Call,
+    ) {
+        let group = subject.group();
+        self.register.entries[number as usize] =
+            (group, Owner { instance, emitter: subject.member as u32 });
+        if arrives {
+            let job = subject.job(&mut self.surroundings);
+            call.arrival = self.arrivals.len() as u32;
+            self.arrivals.push(Resident {
+                job,
+                group,
+                pose: self.surroundings.poses[job.first_pose as usize],
+                clock_offset: (self.world_now - subject.instance.now) as u64,
+                memory: subject.emitter().lineage.memory as u64,
+            });
+        } else {
+            call.new_group = self.new_groups.len() as u32;
+            self.new_groups.push(group);
+        }
     }
 
     /// Lays the batches end to end, now that their sizes are known.
@@ -275,13 +396,15 @@ impl Plan {
             }
         }
         for variant in &mut self.variants {
+            let start_of =
+                |emitter: u32| self.batches[self.routes[emitter as usize].batch].first_sprite;
+            for call in &mut variant.calls {
+                call.first_sprite = call.first_sprite.wrapping_add(start_of(call.emitter) as u32);
+            }
             for job in &mut variant.jobs {
                 let (sprites_before, details_before) = match variant.key.is_direct() {
                     true => (self.sprite_count - self.direct_sprites, self.detail_count),
-                    false => (
-                        self.batches[self.owners[job.group as usize].batch as usize].first_sprite,
-                        0,
-                    ),
+                    false => (start_of(job.emitter), 0),
                 };
                 job.first_sprite = job.first_sprite.wrapping_add(sprites_before as u32);
                 if job.first_detail != NONE {

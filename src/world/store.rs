@@ -161,6 +161,56 @@ impl Store {
         }
     }
 
+    pub(super) fn segment_count(&self) -> usize {
+        self.segments.len()
+    }
+
+    /// Thins the fresh runs, and lets the last segment grow by the first of them if it can.
+    pub(super) fn take_in_fresh(&mut self, stride: u32) {
+        if stride > 1 {
+            self.fresh.retain_mut(|run| {
+                run.births = run.births.thinned(stride);
+                run.births.count > 0
+            });
+        }
+        if let (Some(last), Some(next)) = (self.segments.back_mut(), self.fresh.front())
+            && last.has_room_for(next)
+            && let Births::Run(run) = &mut last.births
+            && run.absorb(next)
+        {
+            last.count = run.births.count;
+            self.fresh.pop_front();
+        }
+    }
+
+    /// Removes the newest births, if they are a run that needs no slots and `next` goes on from.
+    pub(super) fn take_back(&mut self, next: &Run) -> Option<Run> {
+        if !self.fresh.is_empty() {
+            return self.fresh.pop_back_if(|run| run.is_followed_by(next));
+        }
+        let leads_on = |last: &mut Segment| matches!(&last.births, Births::Run(run) if last.lease.capacity == 0 && run.is_followed_by(next));
+        match self.segments.pop_back_if(leads_on)?.births {
+            Births::Run(run) => Some(run),
+            Births::Ring(_) => None,
+        }
+    }
+
+    /// Takes births that frames have seen already: a run, or the contents of a ring.
+    pub(super) fn adopt(&mut self, run: Run, ring: Option<Lease>, anchor: DVec3) {
+        let count = run.births.count;
+        let births = match ring {
+            Some(_) => Births::Ring(
+                (count > 0)
+                    .then(|| Batch { count, last_birth: run.births.last_tick() })
+                    .into_iter()
+                    .collect(),
+            ),
+            None if count > 0 => Births::Run(run),
+            None => return,
+        };
+        self.segments.push_back(Segment { births, count, lease: ring.unwrap_or_default(), anchor });
+    }
+
     /// Tells `visit` of every particle that may be alive, oldest first, and settles the fresh runs.
     pub(super) fn plan<'a>(
         &mut self,
@@ -168,20 +218,16 @@ impl Store {
         slots: &mut Slots,
         mut visit: impl FnMut(Work),
     ) {
-        let mut growing = false;
-        if let (Some(last), Some(next)) = (self.segments.back_mut(), self.fresh.front()) {
-            let has_room = last.has_room_for(next);
-            if let Births::Run(run) = &mut last.births {
-                growing = run.is_followed_by(next);
-                if growing && has_room {
-                    run.absorb(next);
-                    last.count = run.births.count;
-                    self.fresh.pop_front();
-                    growing = false;
-                }
-            }
-        }
-        self.segments.iter().for_each(|segment| visit(segment.work()));
+        // A run that has outgrown its lease goes on as a run.
+        let mut growing = match (self.segments.back().map(|last| &last.births), self.fresh.front())
+        {
+            (Some(Births::Run(run)), Some(next)) => run.is_followed_by(next),
+            _ => false,
+        };
+        self.segments
+            .iter()
+            .filter(|segment| segment.count > 0)
+            .for_each(|segment| visit(segment.work()));
         while let Some(run) = self.fresh.pop_front() {
             let outgrew = std::mem::take(&mut growing);
             if self.segments.is_empty() || run.births.count >= LARGE_RUN || outgrew {

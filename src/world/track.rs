@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::Simulator;
+use super::resident::Resident;
 use super::run::{Move, Run};
 use super::store::{LARGEST_FIRST_RING, Needs, Store};
 use crate::layout::DRAW_LIFETIME;
@@ -10,9 +11,6 @@ use crate::program::random::{identity, random_bits};
 use crate::program::schedule::{Births, Cursor, Sequence, Timeline};
 use crate::program::{EmitterProgram, Program, Ticks, ticks};
 
-/// A particle is born no more than this many of its own sizes from its anchor, which keeps the
-/// error of a float under a thousandth of its size.
-const REACH_IN_SIZES: f64 = 4096.0;
 /// Room is made at once for the births of this long. Longer lives get more as they need it.
 const FORESEEN_SECONDS: f64 = 10.0;
 
@@ -79,7 +77,7 @@ impl Origin {
         Needs {
             family: &emitter.lineage.family,
             expected: self.quota(program).map_or(births, |quota| births.min(2 * u64::from(quota))),
-            reach: REACH_IN_SIZES * f64::from(emitter.record.size.abs().max_element()).max(1e-3),
+            reach: program.ring_reach,
             keeps_runs: simulator == Simulator::Cpu,
         }
     }
@@ -90,6 +88,8 @@ pub(super) struct Track {
     pub(super) origin: Origin,
     pub(super) cursor: Cursor,
     pub(super) store: Store,
+    /// While it has one, its cursor stands still.
+    pub(super) resident: Option<Resident>,
     /// What births of the present step inherit.
     pub(super) carried_velocity: Vec3,
 }
@@ -106,6 +106,7 @@ impl Track {
                 origin,
                 cursor: Cursor::start(origin.sequence(program)),
                 store: Store::default(),
+                resident: None,
                 carried_velocity: Vec3::ZERO,
             })
             .collect()

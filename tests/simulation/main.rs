@@ -3,6 +3,7 @@
 mod affectors;
 mod carried;
 mod colliders;
+mod crowds;
 mod emission;
 mod fields;
 mod moving;

@@ -5,7 +5,7 @@ use crate::stage::{assert_at, assert_near, assert_same, effect, emitter, line, o
 const MONTH: f64 = 30.0 * 86_400.0;
 
 /// A schedule with every kind of timing in it.
-fn random_effect(random: &mut fastrand::Rng) -> String {
+pub(crate) fn random_effect(random: &mut fastrand::Rng) -> String {
     let mut text =
         if random.bool() { format!("quota = {};", random.u32(1..80)) } else { String::new() };
     for _ in 0..random.u32(1..4) {

@@ -17,13 +17,24 @@ fn moment(tick: Ticks) -> Moment {
     Moment::from(tick) << 32
 }
 
-/// Evenly spaced births with consecutive numbers.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// More births than any clock reaches.
+const ENDLESS: u64 = u64::MAX / 4;
+
+/// Evenly spaced births with evenly spaced numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Births {
     pub(crate) first: u64,
     pub(crate) count: u64,
     start: Moment,
     pub(crate) interval: u64,
+    /// From one number to the next: 1, unless they have been thinned.
+    pub(crate) stride: u32,
+}
+
+impl Default for Births {
+    fn default() -> Self {
+        Self { first: 0, count: 0, start: 0, interval: 0, stride: 1 }
+    }
 }
 
 impl Births {
@@ -55,7 +66,7 @@ impl Births {
     pub(crate) fn split_off(&mut self, count: u64) -> Self {
         let front = Self { count: count.min(self.count), ..*self };
         self.start = self.moment_of(front.count);
-        self.first += front.count;
+        self.first += front.count * u64::from(self.stride);
         self.count -= front.count;
         front
     }
@@ -66,8 +77,28 @@ impl Births {
     }
 
     pub(crate) fn is_followed_by(&self, next: &Self) -> bool {
-        (next.first, next.start, next.interval)
-            == (self.first + self.count, self.moment_of(self.count), self.interval)
+        let mut rest = *self;
+        rest.split_off(self.count);
+        Self { count: next.count, ..rest } == *next
+    }
+
+    /// Those whose numbers `stride` divides.
+    pub(crate) fn thinned(mut self, stride: u32) -> Self {
+        if stride == 1 || self.stride != 1 {
+            return self;
+        }
+        // A rate so slow that the gap would overflow has nothing to save.
+        let (wide, Some(interval)) = (u64::from(stride), self.interval.checked_mul(stride.into()))
+        else {
+            return self;
+        };
+        self.split_off(self.first.next_multiple_of(wide) - self.first);
+        Self { count: self.count.div_ceil(wide), interval, stride, ..self }
+    }
+
+    /// For part of a rate that never ends.
+    pub(crate) fn make_endless(&mut self) {
+        self.count = ENDLESS / u64::from(self.stride);
     }
 }
 
@@ -158,7 +189,7 @@ impl Cursor {
             let start = (moment(from) + HALF_TICK + ((1.0 - self.odometer) * interval) as Moment)
                 .clamp(moment(from + 1), end);
             let interval = interval.min((end - start) as f64 / (count - 1.0)) as u64;
-            self.trail = Births { first, count: count as u64, start, interval };
+            self.trail = Births { first, count: count as u64, start, interval, stride: 1 };
         }
         self.odometer += earned - count;
         self.go_to(sequence, first);
@@ -193,6 +224,7 @@ impl Cursor {
                         count: end - number,
                         start,
                         interval: 0,
+                        stride: 1,
                     })
                 })
             }
@@ -233,5 +265,11 @@ impl Cursor {
 
 /// A rate's births on a clock that runs only while the emitter is on.
 fn on_clock(interval: u64) -> Births {
-    Births { first: 0, count: u64::MAX / 4, start: HALF_TICK + Moment::from(interval), interval }
+    Births {
+        first: 0,
+        count: ENDLESS,
+        start: HALF_TICK + Moment::from(interval),
+        interval,
+        stride: 1,
+    }
 }

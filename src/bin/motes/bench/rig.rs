@@ -94,6 +94,7 @@ impl Rig {
 
     /// Simulates a frame without drawing it, and counts its particles.
     pub(super) fn count(&mut self) -> Result<u64> {
+        self.motes.observe(&[])?;
         self.advance()?;
         // SAFETY: the buffer is recording outside a pass, and is submitted.
         let census = self.run(|rig, commands| unsafe {
@@ -123,6 +124,7 @@ impl Rig {
             let start = Instant::now();
             rig.advance()?;
             let camera = scene::camera();
+            rig.motes.observe(&[camera])?;
             let view = rig.canvas.view(rig.target, &camera);
             // SAFETY: the buffer is recording and is submitted, and only the draw is inside the pass.
             let uses_compute = unsafe {

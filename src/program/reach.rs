@@ -1,0 +1,116 @@
+//! How far from its origin an effect can ever draw.
+
+use glam::Vec2;
+
+use super::{EmitterProgram, Tables, seconds};
+use crate::layout::{self, Body, Span, TICKS_PER_SECOND};
+
+/// Curl noise is twelve waves whose root mean square is 1, so it never passes √24.
+const NOISE_PEAK: f32 = 4.9;
+
+/// Bounds that hold for every particle of an emitter.
+#[derive(Clone, Copy, Default)]
+struct Limits {
+    distance: f32,
+    speed: f32,
+}
+
+/// In the effect's own units, for an instance at rest. It is infinite if nothing bounds it.
+pub(super) fn of(emitters: &[EmitterProgram], tables: &Tables) -> f32 {
+    let mut reach = 0f32;
+    for root in emitters.iter().filter(|emitter| emitter.is_root()) {
+        // Members come in order of generation, and each is bounded by all of the one before.
+        let (mut carriers, mut peers, mut generation) = (Limits::default(), Limits::default(), 0);
+        for emitter in root.lineage.family.members.iter().map(|&member| &emitters[member]) {
+            if std::mem::replace(&mut generation, emitter.lineage.generation) != generation {
+                carriers = std::mem::take(&mut peers);
+            }
+            let own = motion(emitter, tables, carriers);
+            peers = Limits {
+                distance: peers.distance.max(own.distance),
+                speed: peers.speed.max(own.speed),
+            };
+            let furthest = own.distance + diagonal(emitter, tables, own.speed);
+            reach = if furthest.is_nan() { f32::INFINITY } else { reach.max(furthest) };
+        }
+    }
+    reach
+}
+
+fn largest(range: Vec2) -> f32 {
+    range.abs().max_element()
+}
+
+fn bodies(tables: &Tables, span: Span) -> &[Body] {
+    &tables.bodies[span.first as usize..][..span.count as usize]
+}
+
+fn motion(emitter: &EmitterProgram, tables: &Tables, carriers: Limits) -> Limits {
+    let (record, life) = (&emitter.record, seconds(emitter.schedule.lifetime.max) as f32);
+    let colliders = bodies(tables, record.colliders);
+    // It could not catch up with all that it missed while unseen.
+    let outlives_horizon = emitter.is_stepped()
+        && emitter.lineage.memory > i64::from(record.step_ticks * layout::HORIZON_STEPS);
+    if outlives_horizon
+        || emitter.variant.any_of(layout::SCENE)
+        || colliders.iter().any(|collider| collider.bounce > 1.0)
+    {
+        return Limits { distance: f32::INFINITY, speed: f32::INFINITY };
+    }
+
+    let shape = [record.shape_x, record.shape_y, record.shape_z].map(glam::Vec3::length);
+    let mut start = carriers.distance + record.position.length() + shape.iter().sum::<f32>();
+    for collider in colliders {
+        // One that is born inside is put on the surface.
+        let to = &collider.passage.to;
+        start += start
+            + glam::Vec3::new(to.x.w, to.y.w, to.z.w).length()
+            + collider.half_size.length()
+            + collider.margin;
+    }
+
+    let peak = |field: &Body| {
+        field.strength.abs() * if field.kind == layout::FIELD_NOISE { NOISE_PEAK } else { 1.0 }
+    };
+    let jostling = 3f32.sqrt() * record.jostle * (TICKS_PER_SECOND / record.step_ticks) as f32;
+    let push = (record.force + record.approach_velocity * record.approach_rate).length()
+        + bodies(tables, record.fields).iter().map(peak).sum::<f32>()
+        + largest(record.radial)
+        + largest(record.tangential)
+        + jostling;
+    let inherited = if record.inherit_velocity == 0.0 {
+        0.0
+    } else {
+        carriers.speed * record.inherit_velocity.abs()
+    };
+    // A first kick comes whole, however short the life.
+    let launch = largest(record.speed) + inherited + 3f32.sqrt() * record.jostle;
+    let coasting = life.min((record.drag + record.approach_rate).recip());
+    let mut speed = launch + push * coasting;
+    let mut travel = launch * coasting + push * life * coasting.min(life / 2.0);
+    if emitter.variant.any_of(layout::SPEED_LIMIT) {
+        travel = travel.min(record.speed_limit * life);
+    }
+
+    let radius = largest(record.orbit_radius).max(largest(record.orbit_end_radius));
+    if emitter.variant.any_of(layout::ORBIT) {
+        let shortest = seconds(emitter.schedule.lifetime.min.max(1)) as f32;
+        speed += radius * (largest(record.orbit_speed) * std::f32::consts::TAU + 2.0 / shortest);
+    }
+    Limits { distance: start + travel + radius, speed }
+}
+
+/// Of the largest quad, since its origin may be a corner.
+fn diagonal(emitter: &EmitterProgram, tables: &Tables, speed: f32) -> f32 {
+    let (record, life) = (&emitter.record, seconds(emitter.schedule.lifetime.max) as f32);
+    let curve =
+        &tables.keys[record.scale_curve.first as usize..][..record.scale_curve.count as usize];
+    let curve =
+        curve.iter().map(|key| key.value.abs().max_element()).reduce(f32::max).unwrap_or(1.0);
+    let size = record.size.abs()
+        * largest(record.size_factor).max(largest(record.end_size_factor))
+        * curve
+        + record.growth.max(Vec2::ZERO) * life;
+    let stretch = if record.stretch == 0.0 { 0.0 } else { record.stretch * speed };
+    (size.length() + stretch) * largest(emitter.appearance.record.axis_scale)
+}

@@ -1,0 +1,214 @@
+//! How an instance takes part in a plan: through its stores, as a resident, or not at all.
+
+use glam::Vec3;
+
+use super::job::Subject;
+use super::placement::Pose;
+use super::resident::{Address, News, Residence, Resident};
+use super::run::{Move, Run};
+use super::slots::{Lease, Slots};
+use super::store::Work;
+use super::track::Track;
+use super::{Instance, InstanceId, Plan, Simulator};
+use crate::effect::Space;
+use crate::layout::{self, NONE};
+use crate::program::Ticks;
+
+/// An instance that is evicted again and again leaves a ring each time. With more segments than
+/// this it waits for them to drain.
+const MOST_SEGMENTS_BEHIND: usize = 2;
+
+impl Instance {
+    pub(super) fn address(&self) -> Option<Address> {
+        self.residence.as_ref().map(|residence| residence.address)
+    }
+
+    pub(super) fn plan(
+        &mut self,
+        id: InstanceId,
+        is_seen: bool,
+        stride: u32,
+        plan: &mut Plan,
+        slots: &mut Slots,
+    ) {
+        let must_leave =
+            |address: Address| if is_seen { stride != self.stride } else { address.has_rings };
+        if self.address().is_some_and(must_leave) {
+            self.evict();
+        }
+        if let Some(first) = self.vacated.take() {
+            plan.register.give_back(first, self.tracks.len());
+        }
+        if self.has_stored {
+            for track in &mut self.tracks {
+                track
+                    .store
+                    .forget_before(track.origin.oldest_living(&self.program, self.now), slots);
+            }
+        }
+        if !is_seen {
+            return;
+        }
+
+        self.stride = stride;
+        let may_move_in = self.residence.is_none()
+            && self.simulator == Simulator::Gpu
+            && self.program.can_reside
+            && self.runs_freely();
+        let is_moving = self.program.space == Space::World && self.journey.from != self.journey.to;
+        if self.has_stored {
+            self.tracks.iter_mut().for_each(|track| track.store.take_in_fresh(stride));
+            let taken_back = (may_move_in && !is_moving).then(|| self.take_back_runs());
+            plan.add_stored(id, self, slots);
+            if may_move_in
+                && self
+                    .tracks
+                    .iter()
+                    .all(|track| !is_moving || track.store.segment_count() <= MOST_SEGMENTS_BEHIND)
+            {
+                self.move_in(is_moving, taken_back.unwrap_or_default(), plan, slots);
+            }
+            self.has_stored = self.residence.is_none()
+                || self.tracks.iter().any(|track| track.store.segment_count() > 0);
+        }
+        self.call(id, plan);
+        self.first_unseen = self.now + 1;
+    }
+
+    /// Whether the next frames can do without it.
+    pub(super) fn can_sleep(&self, is_seen: bool) -> bool {
+        let is_settled = match &self.residence {
+            Some(residence) => residence.news == News::default() && !self.has_stored,
+            // Replaying a quota after a long sleep would stall a frame.
+            None => !is_seen && !self.has_quota(),
+        };
+        is_settled && self.placement.transform == self.journey.to
+    }
+
+    /// Takes from each store the run that its endless rate is still adding to.
+    fn take_back_runs(&mut self) -> Vec<Option<Run>> {
+        let (pose, stride) = (self.pose, self.stride);
+        let take_back = |track: &mut Track| {
+            let births = track.cursor.upcoming()?.thinned(stride);
+            track.store.take_back(&Run {
+                births,
+                motion: Move::still(pose),
+                carried_velocity: Vec3::ZERO,
+            })
+        };
+        self.tracks.iter_mut().map(take_back).collect()
+    }
+
+    fn move_in(
+        &mut self,
+        has_rings: bool,
+        taken_back: Vec<Option<Run>>,
+        plan: &mut Plan,
+        slots: &mut Slots,
+    ) {
+        let mut taken_back = taken_back.into_iter();
+        for track in &mut self.tracks {
+            let emitter = track.origin.emitter(&self.program);
+            let births = taken_back.next().flatten().map(|run| run.births);
+            let births = births
+                .or_else(|| Some(track.cursor.upcoming()?.thinned(self.stride)))
+                .unwrap_or_default();
+            let room = window(emitter.resident_window, self.stride);
+            let lease = if has_rings {
+                slots.lease(room, &emitter.lineage.family, true)
+            } else {
+                Lease::default()
+            };
+            track.resident = Some(Resident { births, lease });
+        }
+        self.residence = Some(Residence {
+            address: Address { first: plan.register.take(self.tracks.len()), has_rings },
+            anchor: self.pose.position,
+            news: News { arrival: true, ..News::default() },
+            view_scale: self.placement.view_scale,
+        });
+    }
+
+    /// Calls its resident tracks, with whatever the device has yet to be told.
+    fn call(&mut self, id: InstanceId, plan: &mut Plan) {
+        let Some(residence) = &mut self.residence else { return };
+        let mut news = std::mem::take(&mut residence.news);
+        // In world space with no view scale, a group does not depend on the placement.
+        let scales = [
+            std::mem::replace(&mut residence.view_scale, self.placement.view_scale),
+            self.placement.view_scale,
+        ];
+        news.group |= self.program.space == Space::Local || scales != [Vec3::ONE; 2];
+        let (address, anchor) = (residence.address, residence.anchor);
+
+        let new_pose = if news.pose { plan.add_pose(self.pose.record(anchor)) } else { NONE };
+        plan.call_with(self.effect, address, self.stride, |plan, index| {
+            let mut call = layout::Call { new_pose, ..layout::Call::PLAIN };
+            let track = &self.tracks[index];
+            if let Some(resident) = track.resident.as_ref().filter(|_| news.arrival || news.group) {
+                let run = Run {
+                    births: resident.births,
+                    motion: Move::still(self.pose),
+                    carried_velocity: Vec3::ZERO,
+                };
+                let work =
+                    Work { run: Some(&run), first: 0, count: 0, lease: &resident.lease, anchor };
+                let subject = Subject {
+                    instance: self,
+                    origin: track.origin,
+                    work: &work,
+                    member: track.origin.emitter,
+                };
+                plan.describe_resident(
+                    id,
+                    address.first + index as u32,
+                    &subject,
+                    news.arrival,
+                    &mut call,
+                );
+            }
+            call
+        });
+    }
+
+    /// Whether its resident tracks can follow a move to `pose`.
+    pub(super) fn can_stay_for(&self, pose: &Pose) -> bool {
+        self.residence.as_ref().is_some_and(|residence| {
+            let reach = self.program.ring_reach * f64::from(pose.mean_scale());
+            residence.address.has_rings
+                && (pose.stretch.x < 0.0) == (self.pose.stretch.x < 0.0)
+                && residence.anchor.distance_squared(pose.position) <= reach * reach
+        })
+    }
+
+    /// Gives the particles of its resident tracks back to their stores.
+    pub(super) fn evict(&mut self) {
+        let Some(Residence { address, anchor, .. }) = self.residence.take() else { return };
+        (self.vacated, self.has_stored) = (Some(address.first), true);
+        let seen_until: Ticks = if address.has_rings { self.first_unseen } else { self.now + 1 };
+        for track in &mut self.tracks {
+            let Some(Resident { mut births, mut lease }) = track.resident.take() else { continue };
+            births.make_endless();
+            let forgotten =
+                births.split_before(track.origin.oldest_living(&self.program, seen_until - 1));
+            lease.oldest = lease.slot(forgotten.count);
+            let run = Run {
+                births: births.split_before(seen_until),
+                motion: Move::still(self.pose),
+                carried_velocity: Vec3::ZERO,
+            };
+            track.store.adopt(run, address.has_rings.then_some(lease), anchor);
+            track.skip_to(&self.program, seen_until);
+        }
+        // What has been born since the last frame is in no ring yet.
+        if seen_until <= self.now {
+            let from = Pose::of(&self.journey.from).leading_to(&self.pose);
+            self.emit(&Move { from, to: self.pose, start: seen_until - 1, end: self.now });
+        }
+    }
+}
+
+/// Enough for all that may be alive, when one in `stride` is kept.
+pub(super) fn window(unthinned: u32, stride: u32) -> u64 {
+    if stride == 1 { unthinned.into() } else { u64::from(unthinned / stride) + 2 }
+}

@@ -1,0 +1,168 @@
+//! Every instance, and which of them need the host's attention.
+//!
+//! An instance sleeps while it is resident or unseen. A frame then reads only its seat, which is
+//! small, and its clock catches up when it is next touched.
+
+use glam::DVec3;
+use slotmap::{SecondaryMap, SlotMap};
+
+use super::instance::Clock;
+use super::observers::Observers;
+use super::resident::Address;
+use super::slots::Slots;
+use super::thinning::{Rationing, Thinning};
+use super::{EffectId, Instance, InstanceId, Plan, Sphere};
+use crate::error::{Error, Result};
+use crate::program::Ticks;
+
+/// What a frame needs to know of an instance that sleeps.
+#[derive(Clone, Copy, Debug)]
+struct Seat {
+    bounds: Sphere,
+    effect: EffectId,
+    address: Option<Address>,
+    /// It keeps one birth in this many.
+    stride: u32,
+    /// The most particles that it may have. `None` if it is never thinned.
+    demand: Option<f32>,
+    is_awake: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Roster {
+    instances: SlotMap<InstanceId, Instance>,
+    seats: SecondaryMap<InstanceId, Seat>,
+    /// Oldest first, which is how sprites at equal depth are drawn. Planning drops the stale ones.
+    order: Vec<InstanceId>,
+    awake: Vec<InstanceId>,
+    clock: Clock,
+    pub(super) observers: Observers,
+    pub(super) thinning: Thinning,
+    /// The demand of all that are never thinned.
+    exempt: SecondaryMap<InstanceId, f64>,
+}
+
+impl Roster {
+    pub(super) fn now(&self) -> Ticks {
+        self.clock.now
+    }
+
+    pub(super) fn add(&mut self, instance: Instance) -> InstanceId {
+        let seat = Seat {
+            bounds: instance.bounds(),
+            effect: instance.effect,
+            address: None,
+            stride: 1,
+            demand: None,
+            is_awake: true,
+        };
+        let id = self.instances.insert(instance);
+        self.seats.insert(id, seat);
+        self.order.push(id);
+        self.awake.push(id);
+        id
+    }
+
+    pub(super) fn remove(&mut self, id: InstanceId) -> Result<Instance> {
+        self.seats.remove(id);
+        self.exempt.remove(id);
+        self.instances.remove(id).ok_or(Error::Stale("instance"))
+    }
+
+    pub(super) fn playing(&self, effect: EffectId) -> Vec<InstanceId> {
+        self.seats.iter().filter(|(_, seat)| seat.effect == effect).map(|(id, _)| id).collect()
+    }
+
+    pub(super) fn wake(&mut self, id: InstanceId) -> Result<&mut Instance> {
+        let seat = self.seats.get_mut(id).ok_or(Error::Stale("instance"))?;
+        let instance = &mut self.instances[id];
+        if !std::mem::replace(&mut seat.is_awake, true) {
+            self.awake.push(id);
+            instance.catch_up(self.clock);
+        }
+        Ok(instance)
+    }
+
+    pub(super) fn wake_all(&mut self, mut then: impl FnMut(&mut Instance)) {
+        for index in 0..self.order.len() {
+            self.wake(self.order[index]).map(&mut then).ok();
+        }
+    }
+
+    pub(super) fn advance(&mut self, seconds: f64) {
+        self.clock.advance(seconds);
+        self.awake.retain(|&id| {
+            self.instances.get_mut(id).map(|instance| instance.advance_to(self.clock.now)).is_some()
+        });
+    }
+
+    /// Adds all that are seen to the plan, and lets those sleep that can. `slots` is by simulator.
+    pub(super) fn plan(&mut self, plan: &mut Plan, slots: &mut [Slots]) {
+        let mut rationing = self.rationing();
+        self.awake.clear();
+        self.order.retain(|&id| {
+            let Some(seat) = self.seats.get_mut(id) else { return false };
+            let stride = seat.demand.map_or(1, |demand| {
+                let by_distance =
+                    self.thinning.stride_at(|| self.observers.distance_squared(seat.bounds.centre));
+                by_distance.saturating_mul(
+                    rationing.stride_for(f64::from(demand) / f64::from(by_distance)),
+                )
+            });
+            if !seat.is_awake {
+                let is_seen = self.observers.see(&seat.bounds);
+                match seat.address {
+                    Some(address) if is_seen && stride == seat.stride => {
+                        plan.call(seat.effect, address, stride);
+                        return true;
+                    }
+                    // Rings take each birth as it comes, so a resident that has any cannot wait.
+                    address if !is_seen && !address.is_some_and(|address| address.has_rings) => {
+                        return true;
+                    }
+                    _ => self.instances[id].catch_up(self.clock),
+                }
+            }
+
+            let instance = &mut self.instances[id];
+            seat.bounds = instance.bounds();
+            let is_seen = self.observers.see(&seat.bounds);
+            instance.plan(id, is_seen, stride, plan, &mut slots[instance.simulator as usize]);
+            (seat.address, seat.stride, seat.is_awake) =
+                (instance.address(), instance.stride, !instance.can_sleep(is_seen));
+            if seat.is_awake {
+                self.awake.push(id);
+            }
+            true
+        });
+        self.clock.planned = self.clock.now;
+    }
+
+    /// Brings the seats of those that are awake up to date, and weighs them all against the budget.
+    fn rationing(&mut self) -> Rationing {
+        if self.thinning == Thinning::default() {
+            return Rationing::default();
+        }
+        for &id in &self.awake {
+            let Some(instance) = self.instances.get(id) else { continue };
+            let demand = if instance.is_finished() { 0.0 } else { instance.program.demand };
+            let seat = &mut self.seats[id];
+            (seat.bounds, seat.demand) =
+                (instance.bounds(), instance.is_thinnable.then_some(demand as f32));
+            if instance.is_thinnable {
+                self.exempt.remove(id);
+            } else {
+                self.exempt.insert(id, demand);
+            }
+        }
+        let Some(budget) = self.thinning.budget else { return Rationing::default() };
+        let thinned = |centre: DVec3| {
+            f64::from(self.thinning.stride_at(|| self.observers.distance_squared(centre)))
+        };
+        let demands = self
+            .seats
+            .values()
+            .filter_map(|seat| Some(f64::from(seat.demand?) / thinned(seat.bounds.centre)));
+        Rationing::new(budget as f64 - self.exempt.values().sum::<f64>(), demands.sum())
+    }
+}
