@@ -1,0 +1,182 @@
+//! A host that plays one timed frame at a time.
+
+use std::rc::Rc;
+use std::time::Instant;
+
+use motes::ash::vk;
+use motes::glam::UVec2;
+use motes::standalone::{Backdrop, Canvas, CanvasDesc, CanvasFormat, DepthDirection, Gpu};
+use motes::{DeviceDesc, Motes, TargetDesc, TargetId};
+
+use crate::multisampled::Multisampled;
+use crate::stopwatch::{Mark, Stopwatch};
+use crate::{Result, Trial, median, scene};
+
+const STEP: f64 = 1.0 / 60.0;
+
+/// What is drawn on.
+pub(crate) enum Surface {
+    Plain(Box<Canvas>),
+    Multisampled(Multisampled),
+}
+
+impl Surface {
+    /// The size of the benchmark scenes' pictures.
+    pub(crate) fn usual_size(trial: &Trial) -> UVec2 {
+        scene::SIZE / trial.args.pick(1, 6)
+    }
+
+    pub(crate) fn usual(trial: &Trial) -> Result<Self> {
+        Self::plain(trial, Self::usual_size(trial))
+    }
+
+    pub(crate) fn plain(trial: &Trial, size: UVec2) -> Result<Self> {
+        let depth = Some(DepthDirection::Reversed);
+        let desc = CanvasDesc { size, format: CanvasFormat::Float16, depth };
+        Ok(Self::Plain(Box::new(Canvas::new(trial.gpu, desc)?)))
+    }
+}
+
+/// Milliseconds.
+pub(crate) struct Times {
+    gpu: f64,
+    cpu: f64,
+    uses_compute: bool,
+}
+
+pub(crate) struct Host {
+    // Fields drop in this order.
+    pub(crate) motes: Motes,
+    surface: Surface,
+    stopwatch: Stopwatch,
+    gpu: Rc<Gpu>,
+    target: TargetId,
+    frame: u64,
+}
+
+impl Host {
+    pub(crate) fn new(trial: &Trial, surface: Surface) -> Result<Self> {
+        // SAFETY: there is no cache.
+        unsafe { Self::with_cache(trial, surface, vk::PipelineCache::null()) }
+    }
+
+    /// # Safety
+    ///
+    /// `pipeline_cache` is null, or is the device's and outlives the result.
+    pub(crate) unsafe fn with_cache(
+        trial: &Trial,
+        surface: Surface,
+        pipeline_cache: vk::PipelineCache,
+    ) -> Result<Self> {
+        let gpu = trial.gpu.clone();
+        let desc = match &surface {
+            Surface::Plain(canvas) => canvas.target(),
+            Surface::Multisampled(image) => image.target(),
+        };
+        // SAFETY: the device is kept until after `motes`, and each frame is waited for.
+        let mut motes = unsafe { Motes::new(DeviceDesc { pipeline_cache, ..gpu.desc() }) }?;
+        // SAFETY: the surface, which owns the pass, is kept until after `motes`.
+        let target = unsafe { motes.add_target(TargetDesc { raster: trial.raster, ..desc }) }?;
+        Ok(Self { motes, surface, stopwatch: Stopwatch::new(&gpu)?, gpu, target, frame: 0 })
+    }
+
+    /// Plays frames that each begin with `update`, and describes their times. The opening frames
+    /// are kept apart, because buffers grow in them and `auto` tries its methods.
+    pub(crate) fn play(
+        mut self,
+        trial: &Trial,
+        mut update: impl FnMut(&mut Motes) -> motes::Result<()>,
+    ) -> Result<String> {
+        let (opening, steady) = trial.args.pick((30, 120), (12, 5));
+        let times: Vec<_> =
+            (0..opening + steady).map(|_| self.frame(&mut update)).collect::<Result<_>>()?;
+        if let (Some(folder), Surface::Plain(canvas)) = (&trial.args.pictures, &self.surface) {
+            // SAFETY: a frame has just drawn it.
+            let picture = unsafe { canvas.read() }?;
+            picture.to_image().save(folder.join(format!("{}.png", trial.name)))?;
+        }
+        let (opening, steady) = times.split_at(opening);
+        let worst = |frames: &[Times]| {
+            let most = |of: fn(&Times) -> f64| frames.iter().map(of).fold(0.0, f64::max);
+            format!("{:.2}/{:.2}", most(|times| times.gpu), most(|times| times.cpu))
+        };
+        Ok(format!(
+            "GPU {:.3}, CPU {:.3}, worst {}, worst opening {}, {}% compute, {} alive",
+            median(steady.iter().map(|times| times.gpu)),
+            median(steady.iter().map(|times| times.cpu)),
+            worst(steady),
+            worst(opening),
+            100 * steady.iter().filter(|times| times.uses_compute).count() / steady.len(),
+            self.count()?,
+        ))
+    }
+
+    /// `update` counts as CPU time. Clearing a canvas is the host's work, and is not timed.
+    pub(crate) fn frame(
+        &mut self,
+        update: impl FnOnce(&mut Motes) -> motes::Result<()>,
+    ) -> Result<Times> {
+        if let Surface::Plain(canvas) = &self.surface {
+            self.gpu.run(|commands| {
+                // SAFETY: the buffer is recording outside a pass.
+                unsafe { canvas.clear(commands, Backdrop::default()) };
+                Ok(())
+            })?;
+        }
+        let (cpu, uses_compute) = self.run(|host, commands| {
+            let Self { motes, surface, stopwatch, target, frame, .. } = host;
+            let camera = scene::camera();
+            let start = Instant::now();
+            update(motes)?;
+            motes.observe(std::slice::from_ref(&camera))?;
+            motes.advance(STEP)?;
+            let view = match surface {
+                Surface::Plain(canvas) => canvas.view(*target, &camera),
+                Surface::Multisampled(image) => image.view(*target, &camera),
+            };
+            // SAFETY: the buffer is recording and is submitted, and only the draw is inside the pass.
+            let view = unsafe {
+                stopwatch.mark(commands, Mark::Start);
+                motes.simulate(commands, *frame)?;
+                stopwatch.mark(commands, Mark::Simulated);
+                let view = motes.prepare(commands, &view)?;
+                stopwatch.mark(commands, Mark::Prepared);
+                let draw = || motes.draw(commands, &view);
+                match surface {
+                    Surface::Plain(canvas) => canvas.pass(commands, draw),
+                    Surface::Multisampled(image) => image.pass(commands, draw),
+                }?;
+                stopwatch.mark(commands, Mark::Drawn);
+                view
+            };
+            Ok((milliseconds_since(start), view.uses_compute()))
+        })?;
+        Ok(Times { gpu: self.stopwatch.laps()?.iter().sum(), cpu, uses_compute })
+    }
+
+    /// The particles of the instances in view. It shows that a fast time is not an empty scene's.
+    fn count(&mut self) -> Result<u64> {
+        // SAFETY: the buffer is recording outside a pass, and is submitted.
+        let census = self.run(|host, commands| unsafe {
+            host.motes.simulate(commands, host.frame)?;
+            host.motes.request_census(commands, 0)
+        })?;
+        Ok(self.motes.take_census(census)?.unwrap_or_default().alive)
+    }
+
+    /// Runs one frame to its end.
+    fn run<T>(
+        &mut self,
+        record: impl FnOnce(&mut Self, vk::CommandBuffer) -> motes::Result<T>,
+    ) -> Result<T> {
+        self.frame += 1;
+        let result = self.gpu.clone().run(|commands| Ok(record(self, commands)?));
+        // SAFETY: `run` has waited for the queue.
+        unsafe { self.motes.finish_frame(self.frame) };
+        Ok(result?)
+    }
+}
+
+pub(crate) fn milliseconds_since(start: Instant) -> f64 {
+    start.elapsed().as_secs_f64() * 1e3
+}
