@@ -36,6 +36,7 @@ impl Observer {
         self.eye += by;
     }
 
+    #[inline]
     fn sees(&self, sphere: &Sphere) -> bool {
         let centre = (sphere.centre - self.eye).as_vec3().extend(1.0);
         // With a little to spare for rounding, and for a jittered projection.
@@ -49,6 +50,7 @@ impl Observer {
 pub(crate) struct Observers(pub(crate) Vec<Observer>);
 
 impl Observers {
+    #[inline]
     pub(super) fn see(&self, sphere: &Sphere) -> bool {
         self.0.is_empty() || self.0.iter().any(|observer| observer.sees(sphere))
     }

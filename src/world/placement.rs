@@ -47,9 +47,16 @@ impl Placement {
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        let finite = self.transform.as_affine3a().is_finite()
-            && self.root_position().as_vec3().is_finite()
-            && self.view_scale.is_finite();
+        let DMat3 { x_axis, y_axis, z_axis } = self.transform.matrix3;
+        let root = self.root.unwrap_or_default();
+        // One sum is far quicker than a test of each, and this runs for every move.
+        let sum = x_axis.abs()
+            + y_axis.abs()
+            + z_axis.abs()
+            + self.transform.translation.abs()
+            + root.abs()
+            + self.view_scale.abs().as_dvec3();
+        let finite = sum.element_sum() <= f32::MAX.into();
         require(finite, "a placement must hold finite numbers only")
     }
 }

@@ -307,6 +307,7 @@ impl Plan {
     }
 
     /// The first of `count` sprites, and of their details, until `finish` moves them into place.
+    #[inline(always)]
     fn take_sprites(&mut self, route: &Route, count: u64, scales_differ: bool) -> [u32; 2] {
         let batch = &mut self.batches[route.batch];
         batch.traits |= route.traits;
@@ -318,12 +319,14 @@ impl Plan {
         [take(sprites), if route.has_detail || scales_differ { take(details) } else { NONE }]
     }
 
-    /// Calls the tracks of a resident that has no news.
-    pub(super) fn call(&mut self, effect: EffectId, address: Address, stride: u32) {
-        self.call_with(effect, address, stride, |_, _| Call::PLAIN);
+    /// Calls the tracks of a resident that has no news but, perhaps, a pose.
+    #[inline(always)]
+    pub(super) fn call(&mut self, effect: EffectId, address: Address, stride: u32, new_pose: u32) {
+        self.call_with(effect, address, stride, |_, _| Call { new_pose, ..Call::PLAIN });
     }
 
     /// `news` gives that of each track. A resident has one track to an emitter.
+    #[inline(always)]
     pub(super) fn call_with(
         &mut self,
         effect: EffectId,
@@ -398,8 +401,11 @@ impl Plan {
         for variant in &mut self.variants {
             let start_of =
                 |emitter: u32| self.batches[self.routes[emitter as usize].batch].first_sprite;
-            for call in &mut variant.calls {
-                call.first_sprite = call.first_sprite.wrapping_add(start_of(call.emitter) as u32);
+            if self.batches.iter().any(|batch| batch.first_sprite > 0) {
+                for call in &mut variant.calls {
+                    call.first_sprite =
+                        call.first_sprite.wrapping_add(start_of(call.emitter) as u32);
+                }
             }
             for job in &mut variant.jobs {
                 let (sprites_before, details_before) = match variant.key.is_direct() {

@@ -142,10 +142,13 @@ impl Instance {
         let (address, anchor) = (residence.address, residence.anchor);
 
         let new_pose = if news.pose { plan.add_pose(self.pose.record(anchor)) } else { NONE };
+        if !news.arrival && !news.group {
+            return plan.call(self.effect, address, self.stride, new_pose);
+        }
         plan.call_with(self.effect, address, self.stride, |plan, index| {
             let mut call = layout::Call { new_pose, ..layout::Call::PLAIN };
             let track = &self.tracks[index];
-            if let Some(resident) = track.resident.as_ref().filter(|_| news.arrival || news.group) {
+            if let Some(resident) = &track.resident {
                 let run = Run {
                     births: resident.births,
                     motion: Move::still(self.pose),

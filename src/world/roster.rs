@@ -13,6 +13,7 @@ use super::slots::Slots;
 use super::thinning::{Rationing, Thinning};
 use super::{EffectId, Instance, InstanceId, Plan, Sphere};
 use crate::error::{Error, Result};
+use crate::layout::NONE;
 use crate::program::Ticks;
 
 /// What a frame needs to know of an instance that sleeps.
@@ -113,7 +114,7 @@ impl Roster {
                 let is_seen = self.observers.see(&seat.bounds);
                 match seat.address {
                     Some(address) if is_seen && stride == seat.stride => {
-                        plan.call(seat.effect, address, stride);
+                        plan.call(seat.effect, address, stride, NONE);
                         return true;
                     }
                     // Rings take each birth as it comes, so a resident that has any cannot wait.
