@@ -4,8 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use motes::formats::{self, LoadOptions};
-use motes::standalone::Headless;
-use motes::{Effect, Placement};
+use motes::{CpuMotes, Effect, Placement};
 
 use crate::{Args, Result};
 
@@ -48,17 +47,17 @@ fn find(folder: &Path, files: &mut Vec<PathBuf>) -> std::io::Result<()> {
 
 /// How far from its origin nine in ten of an effect's sprites stay. Each project has its own unit of
 /// length, and `Instance::bounds` is too cautious to scale by.
-pub(crate) fn reach(host: &mut Headless, effect: &Effect) -> Result<f64> {
-    let effect = host.motes().add_effect(effect)?;
-    let instance = host.motes().spawn(effect, Placement::default(), 0)?;
+pub(crate) fn reach(effect: &Effect) -> Result<f64> {
+    let mut motes = CpuMotes::new();
+    let effect = motes.add_effect(effect)?;
+    let instance = motes.spawn(effect, Placement::default(), 0)?;
     let mut reaches = Vec::new();
     for moment in MOMENTS {
-        host.motes().instance(instance)?.seek(moment)?;
-        reaches.extend(host.census(1024)?.particles.iter().map(|particle| {
+        motes.instance(instance)?.seek(moment)?;
+        reaches.extend(motes.census(1024)?.particles.iter().map(|particle| {
             particle.position.length() + f64::from(particle.size.abs().max_element()) / 2.0
         }));
     }
-    host.motes().remove_effect(effect)?;
     reaches.retain(|reach| reach.is_normal());
     reaches.sort_by(f64::total_cmp);
     // One that has shown nothing yet is taken to be large, so that it cannot come to fill the view.

@@ -17,25 +17,18 @@ pub(crate) fn cold(trial: &Trial) -> Result<String> {
     let mut host = Host::new(trial, surface)?;
     let set_up = milliseconds_since(start);
 
-    let (mut total, mut worst) = (0.0, (0.0, ""));
-    for effect in &effects {
-        let start = Instant::now();
-        let id = host.motes.add_effect(effect)?;
-        let took = milliseconds_since(start);
-        total += took;
-        if took > worst.0 {
-            worst = (took, &effect.name);
-        }
+    let start = Instant::now();
+    let ids = host.motes.add_effects(&effects)?;
+    let (total, pipelines) = (milliseconds_since(start), host.motes.stats().pipelines);
+    for id in ids {
         let instance = host.motes.spawn(id, Placement::default(), 0)?;
         host.motes.instance(instance)?.seek(0.5)?;
     }
     let start = Instant::now();
     host.frame(|_| Ok(()))?;
     Ok(format!(
-        "{} effects {total:.0}, worst {:.0} ({}), set-up {set_up:.0}, first frame {:.0}",
+        "{} effects {total:.0}, {pipelines} pipelines, set-up {set_up:.0}, first frame {:.0}",
         effects.len(),
-        worst.0,
-        worst.1,
         milliseconds_since(start),
     ))
 }

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 
 use motes::effect::{Burst, Range};
 use motes::glam::{DVec3, Vec3};
-use motes::standalone::Headless;
 use motes::{Effect, InstanceId, Placement};
 
 use crate::host::{Host, Surface};
@@ -20,17 +19,16 @@ const CHURN_FRAMES: u32 = 10;
 
 pub(crate) fn mix(trial: &Trial) -> Result<String> {
     let effects = corpus::effects(trial.args)?;
-    let mut surveyor = Headless::new(trial.gpu)?;
     let mut host = Host::new(trial, Surface::usual(trial)?)?;
     let (eye, places) = (eye(), Scene::Crowd.positions(effects.len() as u32));
     let mut instances = Vec::new();
-    for ((effect, place), seed) in effects.iter().zip(places).zip(0..) {
+    let ids = host.motes.add_effects(&effects)?;
+    for (((effect, id), place), seed) in effects.iter().zip(ids).zip(places).zip(0..) {
         // Each keeps its place in the picture, at from half to one and a half times the distance.
         let place = eye.lerp(place, 0.5 + f64::from(seed * 7 % 11) / 10.0);
-        let scale = MIX_REACH / corpus::reach(&mut surveyor, effect)?;
+        let scale = MIX_REACH / corpus::reach(effect)?;
         let placement = Placement { view_scale: Vec3::splat(scale as f32), ..Placement::at(place) };
-        let effect = host.motes.add_effect(effect)?;
-        let instance = host.motes.spawn(effect, placement, seed)?;
+        let instance = host.motes.spawn(id, placement, seed)?;
         // They are out of step, as in a game.
         host.motes.instance(instance)?.seek(2.0 + f64::from(seed % 13) / 4.0)?;
         instances.push(instance);

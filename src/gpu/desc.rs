@@ -69,7 +69,7 @@ pub struct DeviceDesc {
     pub device: vk::Device,
     /// What is switched on.
     pub enabled: Enabled,
-    /// Used for every pipeline, unless null.
+    /// Used for every pipeline, unless null. It must not be `EXTERNALLY_SYNCHRONIZED`.
     pub pipeline_cache: vk::PipelineCache,
     /// `None` when one queue family does everything.
     pub async_compute: Option<AsyncCompute>,

@@ -63,10 +63,14 @@ impl Drawing {
         Ok(())
     }
 
-    pub(super) fn add_program(&mut self, frames: &mut Frames, program: &Program) -> Result<()> {
+    pub(super) fn add_programs<'a>(
+        &mut self,
+        frames: &mut Frames,
+        programs: impl Iterator<Item = &'a Program> + Clone,
+    ) -> Result<()> {
         let layouts = self.passes.layouts();
         (self.targets.values_mut().flat_map(HostTarget::both))
-            .try_for_each(|target| target.cover(&layouts, frames, [program].into_iter()))
+            .try_for_each(|target| target.cover(&layouts, frames, programs.clone()))
     }
 
     pub(super) fn begin_frame(&mut self, commands: Commands, frames: &mut Frames) -> Result<()> {

@@ -8,7 +8,7 @@ use super::census::Censuses;
 use super::drawing::Drawing;
 use super::looks::Looks;
 use super::passes::Source;
-use super::simulators::Simulators;
+use super::simulators::{Chosen, Simulators};
 use super::sprites::Sprites;
 use super::{Camera, CensusId, PreparedView, SimulatorChoice, TargetDesc, TargetId, View};
 use crate::effect::Effect;
@@ -104,13 +104,25 @@ impl Motes {
         choice: SimulatorChoice,
     ) -> Result<EffectId> {
         let chosen = self.simulators.choose(plain, shader, choice)?;
-        self.drawing.add_program(&mut self.frames, &chosen.program)?;
+        self.drawing.add_programs(&mut self.frames, [&chosen.program].into_iter())?;
+        Ok(self.admit(chosen))
+    }
+
+    /// As [`add_effect`](Self::add_effect) for each, and all or none are loaded. With a cold pipeline
+    /// cache this is many times quicker, since it builds on the present rayon pool.
+    pub fn add_effects(&mut self, effects: &[Effect]) -> Result<Vec<EffectId>> {
+        let all = self.simulators.choose_all(effects)?;
+        self.drawing.add_programs(&mut self.frames, all.iter().map(|chosen| &chosen.program))?;
+        Ok(all.into_iter().map(|chosen| self.admit(chosen)).collect())
+    }
+
+    fn admit(&mut self, chosen: Chosen) -> EffectId {
         self.tables_stale = true;
         for emitter in &chosen.program.emitters {
             // Making mipmaps is slow, and belongs here rather than in the next frame.
             self.looks.atlas.add(&emitter.appearance.sheet);
         }
-        Ok(self.simulators.add(chosen, &mut self.world))
+        self.simulators.add(chosen, &mut self.world)
     }
 
     /// What simulates an effect.

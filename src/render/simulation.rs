@@ -135,6 +135,11 @@ impl Simulation {
     }
 
     /// The tables are small, so any change of effects rewrites them whole.
+    pub(super) fn build_ahead(&mut self, programs: &[Program]) {
+        let emitters = programs.iter().flat_map(|program| &program.emitters);
+        self.variants.build_ahead(&self.layout, emitters.map(|emitter| emitter.variant).collect());
+    }
+
     pub(super) fn upload_catalogue(
         &mut self,
         commands: Commands,

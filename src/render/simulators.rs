@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
+use rayon::prelude::*;
 use slotmap::SecondaryMap;
 
 use super::simulation::Simulation;
@@ -42,6 +43,16 @@ pub(super) struct Chosen {
     obstacle: Option<Obstacle>,
 }
 
+impl Chosen {
+    fn on_gpu(program: Program) -> Self {
+        Self { program, simulator: Simulator::Gpu, obstacle: None }
+    }
+
+    fn on_cpu(program: Program, obstacle: Option<Obstacle>) -> Self {
+        Self { program: program.for_cpu(), simulator: Simulator::Cpu, obstacle }
+    }
+}
+
 pub(super) struct Simulators {
     pub(super) gpu: std::result::Result<Simulation, Obstacle>,
     pub(super) cpu: cpu::Simulation,
@@ -67,24 +78,41 @@ impl Simulators {
         shader: Option<&Effect>,
         choice: SimulatorChoice,
     ) -> Result<Chosen> {
-        let on_cpu = |program: Program, obstacle| {
-            Ok(Chosen { program: program.for_cpu(), simulator: Simulator::Cpu, obstacle })
-        };
         if choice == SimulatorChoice::Cpu {
-            return on_cpu(Program::bake(plain)?, None);
+            return Ok(Chosen::on_cpu(Program::bake(plain)?, None));
         }
         let program = Program::bake(shader.unwrap_or(plain))?;
-        let built = match &mut self.gpu {
-            Ok(gpu) => gpu.build(&program),
-            Err(obstacle) => Err(Error::CannotSimulate(*obstacle)),
+        match self.obstacle_to(&program)? {
+            None => Ok(Chosen::on_gpu(program)),
+            Some(obstacle) if choice == SimulatorChoice::Gpu => {
+                Err(Error::CannotSimulate(obstacle))
+            }
+            obstacle if shader.is_some() => Ok(Chosen::on_cpu(Program::bake(plain)?, obstacle)),
+            obstacle => Ok(Chosen::on_cpu(program, obstacle)),
+        }
+    }
+
+    /// As [`Self::choose`] with [`SimulatorChoice::Auto`], on many threads.
+    pub(super) fn choose_all(&mut self, effects: &[Effect]) -> Result<Vec<Chosen>> {
+        let programs = effects.par_iter().map(Program::bake).collect::<Vec<_>>();
+        // Apart from the above, so that the error is always the first effect's that has one.
+        let programs = programs.into_iter().collect::<std::result::Result<Vec<_>, _>>()?;
+        if let Ok(gpu) = &mut self.gpu {
+            gpu.build_ahead(&programs);
+        }
+        let choose = |program| match self.obstacle_to(&program)? {
+            None => Ok(Chosen::on_gpu(program)),
+            obstacle => Ok(Chosen::on_cpu(program, obstacle)),
         };
-        match built {
-            Ok(()) => Ok(Chosen { program, simulator: Simulator::Gpu, obstacle: None }),
-            Err(Error::CannotSimulate(obstacle)) if choice == SimulatorChoice::Auto => on_cpu(
-                if shader.is_some() { Program::bake(plain)? } else { program },
-                Some(obstacle),
-            ),
-            Err(error) => Err(error),
+        programs.into_iter().map(choose).collect()
+    }
+
+    /// With none, the GPU's pipelines for it have been built.
+    fn obstacle_to(&mut self, program: &Program) -> Result<Option<Obstacle>> {
+        match self.gpu.as_mut().map(|gpu| gpu.build(program)) {
+            Ok(Ok(())) => Ok(None),
+            Err(&mut obstacle) | Ok(Err(Error::CannotSimulate(obstacle))) => Ok(Some(obstacle)),
+            Ok(Err(error)) => Err(error),
         }
     }
 

@@ -1,8 +1,9 @@
 //! A pass's pipelines, one for each set of shapes and affectors, and their dispatches.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use ash::vk;
+use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::gpu::{Access, Commands, Owned, PassLayout, Shader};
@@ -28,6 +29,16 @@ impl Variants {
             self.pipelines.insert(switches, layout.compute_pipeline(self.shader, switches)?);
         }
         Ok(())
+    }
+
+    /// Builds on many threads. Those that fail are left for [`Self::build`] to report.
+    pub(super) fn build_ahead(&mut self, layout: &PassLayout, mut wanted: HashSet<Switches>) {
+        wanted.retain(|switches| !self.pipelines.contains_key(switches));
+        let shader = self.shader;
+        // Builds differ widely in length, so each thread takes the next when it is free.
+        self.pipelines.par_extend(wanted.into_iter().par_bridge().filter_map(|switches| {
+            Some((switches, layout.compute_pipeline(shader, switches).ok()?))
+        }));
     }
 
     /// Brings every particle to the present. In an ordinary frame that is one dispatch a variant.

@@ -225,3 +225,21 @@ fn every_one_of_thousands_of_instances_has_its_particles() {
         assert!(counts[0] >= 3 && counts[1] == 4);
     });
 }
+
+#[test]
+fn effects_that_are_loaded_together_play_as_they_do_alone_and_a_bad_one_stops_all() {
+    on_stage(|stage| {
+        let mut effects = ["", "affectors.drag = 1", "affectors.radial_acceleration = 1"]
+            .map(|keys| emitter(&format!("{FOUNTAIN};{keys}")));
+        let ids = stage.host.motes().add_effects(&effects).unwrap();
+        for (effect, id) in effects.iter().zip(ids) {
+            let instance = stage.host.motes().spawn(id, Placement::default(), 0).unwrap();
+            let particles = stage.start(effect).play(1.0, 2.0).particles();
+            let alone = particles.iter().find(|particle| particle.instance != instance).unwrap();
+            assert_same(&of(&particles, instance), &of(&particles, alone.instance), 0.0);
+            stage.host.motes().remove(instance).unwrap();
+        }
+        effects[1].emitters[0].rate = -1.0;
+        assert!(stage.host.motes().add_effects(&effects).is_err());
+    });
+}
