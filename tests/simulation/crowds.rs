@@ -2,9 +2,9 @@
 
 use motes::glam::{DAffine3, DQuat, DVec3, UVec2, Vec3};
 use motes::standalone::Orbit;
-use motes::{Camera, Effect, InstanceId, Motes, Particle, Placement, Thinning};
+use motes::{Camera, Effect, InstanceId, Motes, Particle, Placement, Simulator, Thinning};
 
-use crate::stage::{Stage, assert_near, assert_same, effect, emitter, line, on_stage};
+use crate::stage::{Stage, assert_near, assert_same, effect, emitter, line, on_stage, with_gpu};
 use crate::time::random_effect;
 
 const FRAME: f64 = 1.0 / 60.0;
@@ -31,7 +31,8 @@ fn watch(stage: &mut Stage, eye: DVec3) -> &mut Stage {
 
 #[test]
 fn the_device_schedules_the_same_particles_as_the_host_whatever_is_done_to_them() {
-    on_stage(|stage| {
+    with_gpu(|gpu| {
+        let stage = &mut Stage::new(gpu, Simulator::Gpu);
         let mut random = fastrand::Rng::with_seed(4);
         for (space, keys) in [("world", ""), ("local", ""), ("world", "inherit_velocity = 0.5")] {
             let text = format!(
@@ -162,7 +163,8 @@ fn an_instance_is_left_out_while_unseen_and_right_when_seen_again() {
 
 #[test]
 fn distance_keeps_some_of_the_same_particles() {
-    on_stage(|stage| {
+    with_gpu(|gpu| {
+        let stage = &mut Stage::new(gpu, Simulator::Gpu);
         let effect = emitter("rate = 400; lifetime = 1; angle = 30");
         let all = stage.start(&effect).play(3.0, 10.0).particles();
         stage.host.motes().set_thinning(Thinning { distance: Some(20.0), budget: None }).unwrap();
@@ -185,7 +187,8 @@ fn distance_keeps_some_of_the_same_particles() {
 
 #[test]
 fn a_budget_is_kept_and_shared() {
-    on_stage(|stage| {
+    with_gpu(|gpu| {
+        let stage = &mut Stage::new(gpu, Simulator::Gpu);
         let motes = stage.host.motes();
         let effect = motes.add_effect(&emitter("rate = 100; lifetime = 1")).unwrap();
         let crowd: Vec<_> =
@@ -206,7 +209,8 @@ fn a_budget_is_kept_and_shared() {
 
 #[test]
 fn every_one_of_thousands_of_instances_has_its_particles() {
-    on_stage(|stage| {
+    with_gpu(|gpu| {
+        let stage = &mut Stage::new(gpu, Simulator::Gpu);
         let motes = stage.host.motes();
         let effects = ["rate = 2", "bursts = [{ count = 4 }]; duration = 1"].map(|keys| {
             motes.add_effect(&emitter(&format!("{keys}; lifetime = 2; speed = 0"))).unwrap()
@@ -228,7 +232,8 @@ fn every_one_of_thousands_of_instances_has_its_particles() {
 
 #[test]
 fn effects_that_are_loaded_together_play_as_they_do_alone_and_a_bad_one_stops_all() {
-    on_stage(|stage| {
+    with_gpu(|gpu| {
+        let stage = &mut Stage::new(gpu, Simulator::Gpu);
         let mut effects = ["", "affectors.drag = 1", "affectors.radial_acceleration = 1"]
             .map(|keys| emitter(&format!("{FOUNTAIN};{keys}")));
         let ids = stage.host.motes().add_effects(&effects).unwrap();
@@ -239,7 +244,7 @@ fn effects_that_are_loaded_together_play_as_they_do_alone_and_a_bad_one_stops_al
             assert_same(&of(&particles, instance), &of(&particles, alone.instance), 0.0);
             stage.host.motes().remove(instance).unwrap();
         }
-        effects[1].emitters[0].rate = -1.0;
+        effects[1].emitters[0].rate = (-1.0).into();
         assert!(stage.host.motes().add_effects(&effects).is_err());
     });
 }
