@@ -51,6 +51,8 @@ pub(crate) struct Program {
     pub(crate) memory: Ticks,
     /// The most particles that its schedule has at once.
     pub(crate) demand: f64,
+    /// It can be thinned to one birth in this many, and no further.
+    pub(crate) most_stride: u32,
     /// How far from its anchor a particle may be born before floats place it too coarsely.
     pub(crate) ring_reach: f64,
     /// Whether it is only endless, closed-form rates, which the device can schedule by itself.
@@ -125,6 +127,11 @@ impl Program {
                 .filter(|emitter| emitter.is_root())
                 .map(|root| root.demand(quota))
                 .sum(),
+            most_stride: emitters
+                .iter()
+                .map(|emitter| emitter.schedule.most_stride())
+                .min()
+                .unwrap_or(1),
             ring_reach: REACH_IN_SIZES * f64::from(smallest.unwrap_or(0.0)).max(1e-3),
             can_reside: quota.is_none()
                 && !emitters.is_empty()

@@ -27,11 +27,14 @@ pub(super) struct Clock {
     pub(super) now: Ticks,
     /// When the last frame was planned.
     pub(super) planned: Ticks,
+    /// How many steps there have been. One of no length still ends a move.
+    pub(super) steps: u64,
     spare: f64,
 }
 
 impl Clock {
     pub(super) fn advance(&mut self, seconds: f64) {
+        self.steps += 1;
         self.now = self
             .now
             .saturating_add(whole_ticks(seconds * f64::from(TICKS_PER_SECOND), &mut self.spare));
@@ -64,7 +67,8 @@ pub struct Instance {
     /// The first tick that no frame has simulated.
     pub(super) first_unseen: Ticks,
     /// The world's time at `now`.
-    pub(super) world_now: Ticks,
+    world_now: Ticks,
+    world_steps: u64,
     /// The part of a tick that the steps so far have left over.
     spare: f64,
     time_scale: f64,
@@ -89,7 +93,7 @@ impl Instance {
         Loaded { program, simulator }: Loaded,
         placement: Placement,
         seed: u32,
-        world_now: Ticks,
+        clock: Clock,
     ) -> Result<Self> {
         placement.check()?;
         let mut instance = Self {
@@ -107,7 +111,8 @@ impl Instance {
                 Pose::IDENTITY
             },
             now: 0,
-            world_now,
+            world_now: clock.now,
+            world_steps: clock.steps,
             has_stored: true,
             wake: Wake::new(&placement.transform.matrix3, 0),
             is_thinnable: true,
@@ -238,20 +243,21 @@ impl Instance {
         self.ledger.is_some()
     }
 
-    /// After a sleep.
+    /// Takes the steps that it has missed, as one.
     pub(super) fn catch_up(&mut self, clock: Clock) {
+        if std::mem::replace(&mut self.world_steps, clock.steps) == clock.steps {
+            return;
+        }
         if self.residence.is_some() && clock.planned > self.world_now {
             // The device has gone on without it.
             self.now = (self.now + (clock.planned - self.world_now)).min(LAST_TICK);
             (self.world_now, self.first_unseen) = (clock.planned, self.now + 1);
             self.journey.from = self.journey.to;
         }
-        if clock.now > self.world_now {
-            self.advance_to(clock.now);
-        }
+        self.advance_to(clock.now);
     }
 
-    pub(super) fn advance_to(&mut self, world_now: Ticks) {
+    fn advance_to(&mut self, world_now: Ticks) {
         let (from, from_transform) = (self.pose, self.journey.to);
         let moved = self.placement.transform != from_transform;
         let to = moved.then(|| self.next_pose());

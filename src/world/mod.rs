@@ -107,7 +107,7 @@ impl World {
             loaded.clone(),
             placement,
             seed,
-            self.roster.now(),
+            self.roster.clock,
         )?))
     }
 
@@ -164,7 +164,7 @@ impl World {
     /// Plans the next frame. The simulators must carry it out, or [`Self::forget_storage`] must
     /// follow, since the world now counts on what they store.
     pub(crate) fn make_plan(&mut self) {
-        self.plan.begin(&self.effects, self.roster.now());
+        self.plan.begin(&self.effects, self.roster.clock.now);
         self.scene.write(&mut self.plan.scene);
         self.slots.iter_mut().for_each(|slots| slots.wipes.clear());
         self.roster.plan(&mut self.plan, &mut self.slots);

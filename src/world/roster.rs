@@ -1,7 +1,8 @@
 //! Every instance, and which of them need the host's attention.
 //!
 //! An instance sleeps while it is resident or unseen. A frame then reads only its seat, which is
-//! small, and its clock catches up when it is next touched.
+//! small. Awake or not, its clock catches up only when it is next touched or planned, which spares
+//! a crowd one pass through memory.
 
 use glam::DVec3;
 use slotmap::{SecondaryMap, SlotMap};
@@ -14,7 +15,6 @@ use super::thinning::{Rationing, Thinning};
 use super::{EffectId, Instance, InstanceId, Plan, Sphere};
 use crate::error::{Error, Result};
 use crate::layout::NONE;
-use crate::program::Ticks;
 
 /// What a frame needs to know of an instance that sleeps.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +24,7 @@ struct Seat {
     address: Option<Address>,
     /// It keeps one birth in this many.
     stride: u32,
+    most_stride: u32,
     /// The most particles that it may have. `None` if it is never thinned.
     demand: Option<f32>,
     is_awake: bool,
@@ -36,7 +37,9 @@ pub(super) struct Roster {
     /// Oldest first, which is how sprites at equal depth are drawn. Planning drops the stale ones.
     order: Vec<InstanceId>,
     awake: Vec<InstanceId>,
-    clock: Clock,
+    pub(super) clock: Clock,
+    /// Whether there has been a step since the last plan.
+    has_stepped: bool,
     pub(super) observers: Observers,
     pub(super) thinning: Thinning,
     /// The demand of all that are never thinned.
@@ -44,16 +47,13 @@ pub(super) struct Roster {
 }
 
 impl Roster {
-    pub(super) fn now(&self) -> Ticks {
-        self.clock.now
-    }
-
     pub(super) fn add(&mut self, instance: Instance) -> InstanceId {
         let seat = Seat {
             bounds: instance.bounds(),
             effect: instance.effect,
             address: None,
             stride: 1,
+            most_stride: instance.program.most_stride,
             demand: None,
             is_awake: true,
         };
@@ -79,8 +79,8 @@ impl Roster {
         let instance = &mut self.instances[id];
         if !std::mem::replace(&mut seat.is_awake, true) {
             self.awake.push(id);
-            instance.catch_up(self.clock);
         }
+        instance.catch_up(self.clock);
         Ok(instance)
     }
 
@@ -91,10 +91,13 @@ impl Roster {
     }
 
     pub(super) fn advance(&mut self, seconds: f64) {
+        if std::mem::replace(&mut self.has_stepped, true) {
+            // A move belongs to the one step that follows it.
+            self.awake.retain(|&id| {
+                self.instances.get_mut(id).map(|instance| instance.catch_up(self.clock)).is_some()
+            });
+        }
         self.clock.advance(seconds);
-        self.awake.retain(|&id| {
-            self.instances.get_mut(id).map(|instance| instance.advance_to(self.clock.now)).is_some()
-        });
     }
 
     /// Adds all that are seen to the plan, and lets those sleep that can. `slots` is by simulator.
@@ -106,9 +109,8 @@ impl Roster {
             let stride = seat.demand.map_or(1, |demand| {
                 let by_distance =
                     self.thinning.stride_at(|| self.observers.distance_squared(seat.bounds.centre));
-                by_distance.saturating_mul(
-                    rationing.stride_for(f64::from(demand) / f64::from(by_distance)),
-                )
+                let by_budget = rationing.stride_for(f64::from(demand) / f64::from(by_distance));
+                by_distance.saturating_mul(by_budget).min(seat.most_stride)
             });
             if !seat.is_awake {
                 let is_seen = self.observers.see(&seat.bounds);
@@ -121,11 +123,12 @@ impl Roster {
                     address if !is_seen && !address.is_some_and(|address| address.has_rings) => {
                         return true;
                     }
-                    _ => self.instances[id].catch_up(self.clock),
+                    _ => (),
                 }
             }
 
             let instance = &mut self.instances[id];
+            instance.catch_up(self.clock);
             seat.bounds = instance.bounds();
             let is_seen = self.observers.see(&seat.bounds);
             instance.plan(id, is_seen, stride, plan, &mut slots[instance.simulator as usize]);
@@ -136,7 +139,7 @@ impl Roster {
             }
             true
         });
-        self.clock.planned = self.clock.now;
+        (self.clock.planned, self.has_stepped) = (self.clock.now, false);
     }
 
     /// Brings the seats of those that are awake up to date, and weighs them all against the budget.
@@ -145,7 +148,8 @@ impl Roster {
             return Rationing::default();
         }
         for &id in &self.awake {
-            let Some(instance) = self.instances.get(id) else { continue };
+            let Some(instance) = self.instances.get_mut(id) else { continue };
+            instance.catch_up(self.clock);
             let demand = if instance.is_finished() { 0.0 } else { instance.program.demand };
             let seat = &mut self.seats[id];
             (seat.bounds, seat.demand) =

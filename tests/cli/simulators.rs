@@ -47,6 +47,8 @@ fn only_playing_on_the_gpu_takes_the_shader_file() {
     let render = |what| folder.render(&format!("{what} --time 1 --size 32x32"));
     let (red, green) = (render("red.toml"), render("a_shader.toml"));
     assert!(difference(&red, &green) > 100);
+    let run = folder.run("render a.toml --time 1 --size 32x32 -o a.png");
+    run.assert_says(0, &["the `_shader` variant of `a`"]);
     assert_eq!(difference(&render("a.toml"), &green), 0);
     assert!(difference(&render("a.toml --sim cpu"), &red) <= 1);
     assert_eq!(folder.output("sample a.toml --time 1"), folder.output("sample red.toml --time 1"));

@@ -2,6 +2,7 @@
 
 use ash::vk;
 use motes::Motes;
+use motes::Raster;
 use motes::glam::{DMat4, DVec3, UVec2};
 use motes::standalone::Picture;
 
@@ -12,13 +13,19 @@ const BARE: StageDesc = StageDesc { depth: None, soft: Soft::Off, ..SCREEN };
 
 #[test]
 fn views_prepared_together_each_keep_their_camera_order_and_viewport() {
+    for raster in [Raster::Quads, Raster::Compute] {
+        compare_views_together_and_alone(StageDesc { raster, ..BARE });
+    }
+}
+
+fn compare_views_together_and_alone(desc: StageDesc) {
     // Enough views to fill several descriptor pools.
     const VIEWS: u32 = 12;
     let mut engine = Engine::new(&Host::new());
     play(&mut engine.motes, &spray(1000), 1.0);
-    let side = BARE.size.x;
-    let single = engine.add_stage(BARE);
-    let split = engine.add_stage(StageDesc { size: UVec2::new(side * VIEWS, side), ..BARE });
+    let side = desc.size.x;
+    let single = engine.add_stage(desc);
+    let split = engine.add_stage(StageDesc { size: UVec2::new(side * VIEWS, side), ..desc });
     let cameras = Vec::from_iter((0..VIEWS).map(|index| {
         let view = camera().view * DMat4::from_rotation_y(f64::from(index) * 0.5);
         [motes::Camera { view, ..camera() }]

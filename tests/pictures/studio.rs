@@ -83,7 +83,10 @@ impl Studio {
 
     /// All that is playing.
     pub(crate) fn picture(&mut self) -> Picture {
+        // So every picture also shows that bounds cull nothing that can be seen.
+        self.host.motes().observe(&[self.camera]).unwrap();
         let picture = self.host.render(self.canvas, &self.camera, self.backdrop).unwrap();
+        self.host.motes().observe(&[]).unwrap();
         self.last.insert(picture).clone()
     }
 

@@ -162,6 +162,36 @@ fn an_instance_is_left_out_while_unseen_and_right_when_seen_again() {
 }
 
 #[test]
+fn an_instance_that_is_moved_while_unseen_is_drawn_where_it_now_is() {
+    on_stage(|stage| {
+        let effect = effect("space = 'local';[[emitter]]; rate = 10; lifetime = 1; speed = 0");
+        watch(stage, DVec3::Z * 50.0).start(&effect).play(2.0, 10.0);
+        let place = DVec3::Z * 100.0;
+        stage.instance().place(Placement::at(place)).unwrap();
+        assert!(stage.play(0.3, 10.0).particles().is_empty());
+        let particles = watch(stage, DVec3::Z * 150.0).play(0.1, 10.0).particles();
+        assert_eq!(Vec::from_iter(particles.iter().map(|particle| particle.position)), [place; 10]);
+    });
+}
+
+#[test]
+fn when_the_exempt_fill_the_budget_the_rest_all_but_stop() {
+    on_stage(|stage| {
+        for keys in ["", "duration = 99", "affectors.radial_acceleration = 1"] {
+            let motes = stage.host.motes();
+            let exempt = spawn(motes, &emitter("rate = 100; lifetime = 1"), DVec3::ZERO);
+            motes.instance(exempt).unwrap().set_thinnable(false);
+            motes.set_thinning(Thinning { distance: None, budget: Some(50) }).unwrap();
+            stage.start(&emitter(&format!("{FOUNTAIN};{keys}; [[emitter]]; rate = 0.1")));
+            let particles = stage.fly(3.0, 10.0, line(DVec3::X)).particles();
+            assert_eq!(of(&particles, exempt).len(), 100);
+            assert!(particles.len() <= 102, "{keys}: {}", particles.len());
+            stage.host.motes().remove(exempt).unwrap();
+        }
+    });
+}
+
+#[test]
 fn distance_keeps_some_of_the_same_particles() {
     with_gpu(|gpu| {
         let stage = &mut Stage::new(gpu, Simulator::Gpu);

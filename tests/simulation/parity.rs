@@ -213,9 +213,10 @@ fn both_draw_the_same_picture() {
 
 #[test]
 fn effects_of_both_simulators_sort_and_are_counted_together() {
+    // An endless rate would be resident on the GPU, where idle sprites shift what a census samples.
     let cloud = |keys| {
         emitter(&format!(
-            "rate = 100; angle = 180; speed = 2; size = 1; look.texture = 'square'; {keys}"
+            "rate = 100; duration = 9; angle = 180; speed = 2; size = 1; look.texture = 'square'; {keys}"
         ))
     };
     let clouds = [

@@ -103,6 +103,11 @@ pub(crate) fn add(
             "note: simulating `{}` on the CPU{instead}, as {obstacle}",
             playable.plain.name
         ));
+    } else if playable.shader.is_some() && motes.simulator(effect)? == motes::Simulator::Gpu {
+        let name = &playable.plain.name;
+        tell(format_args!(
+            "note: simulating the `_shader` variant of `{name}`, as the GPU can run it"
+        ));
     }
     Ok(effect)
 }

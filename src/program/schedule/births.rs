@@ -87,7 +87,7 @@ impl Births {
         if stride == 1 || self.stride != 1 {
             return self;
         }
-        // A rate so slow that the gap would overflow has nothing to save.
+        // Births by distance can be so far apart that the gap overflows. They have nothing to save.
         let (wide, Some(interval)) = (u64::from(stride), self.interval.checked_mul(stride.into()))
         else {
             return self;

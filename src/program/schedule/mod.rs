@@ -79,6 +79,15 @@ pub(crate) struct Schedule {
 const TICK_FRACTIONS: f64 = (1u64 << 32) as f64;
 
 impl Schedule {
+    /// The most by which its births can be thinned, without the gap between two overflowing.
+    pub(crate) fn most_stride(&self) -> u32 {
+        let most = |source: &Source| match *source {
+            Source::Rate { interval } => u64::MAX / interval.max(1),
+            _ => u64::MAX,
+        };
+        self.sources.iter().map(most).fold(1 << 16, u64::min) as u32
+    }
+
     pub(super) fn of(emitter: &Emitter) -> Self {
         let mut sources = Vec::new();
         let rate = f64::from(emitter.births_per_second());

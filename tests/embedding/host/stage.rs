@@ -66,7 +66,8 @@ pub(crate) const SCREEN: StageDesc = StageDesc {
     flipped: false,
     backdrop: [0.0, 0.0, 0.0, 1.0],
     occlusion: Occlusion::Unknown,
-    raster: Raster::Auto,
+    // Under `Auto`, timing would decide which rasteriser rounds a picture.
+    raster: Raster::Quads,
     half_resolution: false,
 };
 
