@@ -2,7 +2,7 @@
 
 use super::particle::curve::KnownCurves;
 use super::particle::evaluate::{Particles, evaluate};
-use super::storage::Births;
+use super::rows::Births;
 use super::task::Task;
 use crate::cpu::common::prelude::*;
 use crate::world::{Census, Particle, Plan};

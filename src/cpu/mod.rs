@@ -11,6 +11,7 @@ mod inspect;
 mod motes;
 mod packing;
 mod particle;
+mod rows;
 mod simulate;
 mod storage;
 mod task;

@@ -88,3 +88,37 @@ impl CpuMotes {
         self.simulation.make_room(&self.world).inspect_err(|_| self.world.forget_storage())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Level;
+
+    use super::*;
+    use crate::Placement;
+
+    const EFFECT: &str = "version = 1
+        field = [{ kind.curl_noise = { speed = 1 }, range = 9, falloff = 2 }]
+        collider = [{ position = [0, -1, 0] }, { shape.sphere.radius = 0.5 }]
+        [[emitter]]
+        rate = 200
+        angle = 180
+        shape.ellipsoid.size = 2
+        [emitter.affectors]
+        force = [0, -5, 0]
+        drag = 20
+        random_velocity.strength = 5
+        rotation.align = true
+        colour_gradient = [[0, '#ff0000'], [0.3, '#00ff00'], [1, '#0000ff']]";
+
+    #[test]
+    fn the_oldest_instruction_set_gives_the_same_particles_as_the_best() {
+        let [oldest, best] = [Level::baseline(), Level::new()].map(|level| {
+            let mut motes = CpuMotes::new();
+            motes.simulation.level = level;
+            let effect = motes.add_effect(&Effect::from_toml(EFFECT).unwrap()).unwrap();
+            motes.spawn(effect, Placement::default(), 0).unwrap();
+            motes.advance(3.0).and_then(|()| motes.census(usize::MAX)).unwrap().particles
+        });
+        assert!(best.len() == 400 && oldest == best);
+    }
+}

@@ -6,7 +6,8 @@ use super::particle::brood::bear_broods;
 use super::particle::curve::KnownCurves;
 use super::particle::evaluate::{Particles, catch_up, evaluate};
 use super::particle::sprite::{detail_of, sprite_of};
-use super::storage::{Child, Packet, ROWS_AHEAD};
+use super::rows::{Packet, ROWS_AHEAD};
+use super::storage::Child;
 use super::task::Task;
 use crate::cpu::common::prelude::*;
 use crate::world::Plan;
@@ -45,6 +46,15 @@ fn write_batch<S: Simd>(
     }
 }
 
+/// The task of a small instance would otherwise spend most of its time waiting for memory.
+#[simd]
+fn look_ahead<S: Simd>(simd: S, task: &Task) {
+    task.kept.births.prefetch_start(simd);
+    if task.job.first_pose != NONE {
+        task.kept.births.prefetch_end(simd);
+    }
+}
+
 fn bear<S: Simd>(inputs: &Inputs<S>, task: &mut Task) {
     let carried = inputs.has(layout::CARRIED);
     if carried || inputs.job.first_pose != NONE {
@@ -59,10 +69,13 @@ fn bear<S: Simd>(inputs: &Inputs<S>, task: &mut Task) {
 }
 
 /// The result is the births that the tasks' particles leave.
-pub(super) fn simulate<S: Simd>(simd: S, plan: &Plan, tasks: &mut [Task]) -> Vec<Child> {
+pub(super) fn simulate<S: Simd>(simd: S, plan: &Plan, mut tasks: &mut [Task]) -> Vec<Child> {
     let (mut children, mut room) = (Vec::new(), Vec::new());
     let mut curves = KnownCurves::default();
-    for task in tasks {
+    while let Some(task) = tasks.split_off_first_mut() {
+        if let Some(next) = tasks.first() {
+            look_ahead(simd, next);
+        }
         let inputs = &Inputs::new(simd, plan, task, &mut curves);
         bear(inputs, task);
         for first in task.batches() {

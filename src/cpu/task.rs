@@ -5,7 +5,8 @@ use rayon::prelude::*;
 use super::common::prelude::*;
 use super::packing::{Output, Record};
 use super::particle::evaluate::{Particles, begin_task};
-use super::storage::{Kept, Packet, Rows, Storage};
+use super::rows::{Packet, Rows};
+use super::storage::{Kept, Storage};
 use crate::layout::{Job, Switches};
 use crate::world::{Plan, Simulator, Variant};
 
@@ -55,7 +56,7 @@ impl Task<'_> {
     }
 
     /// The batch that starts at packet `first`, in `room`.
-    #[simd]
+    #[inline(always)]
     pub(super) fn batch<'a, S: Simd>(
         &self,
         inputs: &Inputs<S>,
@@ -65,7 +66,7 @@ impl Task<'_> {
         let simd = inputs.simd;
         let count = (self.packet_count() - first).min(PACKETS_PER_BATCH);
         if room.len() < count {
-            room.resize(count, Particles::blank(self.packet(simd, first)));
+            grow(self.packet(simd, first), room, count);
         }
         for (p, number) in room[..count].iter_mut().zip(first..) {
             p.packet = self.packet(simd, number);
@@ -75,6 +76,14 @@ impl Task<'_> {
         }
         &mut room[..count]
     }
+}
+
+#[cold]
+fn grow<S: Simd>(packet: Packet<S>, room: &mut Vec<Particles<S>>, count: usize) {
+    packet.simd.vectorize(
+        #[inline(always)]
+        || room.resize(count, Particles::blank(packet)),
+    );
 }
 
 /// The work of one generation.

@@ -118,3 +118,12 @@ fn the_gallery_needs_no_files() {
     desktop.wait_for_picture("the fire", |shown| shown.pixels().any(|p| p[0] > 200 && p[2] < 100));
     desktop.quit();
 }
+
+#[test]
+fn the_title_says_when_the_cpu_simulates() {
+    let folder = Folder::with(&[]);
+    let mut desktop = Desktop::open(folder.command("--sim cpu"));
+    desktop.wait_for_title("fountain (1 of 5), on the CPU");
+    desktop.wait_for_picture("the fountain", |shown| lit_bounds(shown).is_some());
+    desktop.quit();
+}

@@ -1,6 +1,6 @@
 use crate::cpu::common::prelude::*;
 use crate::cpu::particle::evaluate::Particles;
-use crate::cpu::storage::Births;
+use crate::cpu::rows::Births;
 
 #[inline(always)]
 pub(crate) fn rotation<S: Simd>(

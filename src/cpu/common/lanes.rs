@@ -27,6 +27,13 @@ pub(crate) fn select<S: Simd, T: Lanes<S>>(mask: Mask<S>, yes: T, no: T) -> T {
     yes.or_else(mask, no)
 }
 
+/// As [`select`], for a result that goes back where `old` came from. The compiler would make that a
+/// masked store, which is very slow on AMD's processors.
+#[inline(always)]
+pub(crate) fn update<S: Simd, T: Lanes<S>>(mask: Mask<S>, new: T, old: T) -> T {
+    select(mask, new, std::hint::black_box(old))
+}
+
 macro_rules! select_whole {
     ($($name:ident)*) => {$(
         impl<S: Simd> Lanes<S> for $name<S> {

@@ -6,7 +6,7 @@ use crate::cpu::affectors::{
     scale_rate, scale_to,
 };
 use crate::cpu::common::prelude::*;
-use crate::cpu::storage::Births;
+use crate::cpu::rows::Births;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Appearance<S: Simd> {
@@ -33,6 +33,12 @@ fn heading_of<S: Simd>(
     unit_or(select(moving, velocity, start_velocity), at_rest)
 }
 
+/// Whether all its particles are born with one size and colour.
+#[inline]
+pub(super) fn starts_alike(emitter: &layout::Emitter) -> bool {
+    emitter.size_factor.x == emitter.size_factor.y && emitter.colour.start == emitter.colour.end
+}
+
 /// The size and colour at birth.
 #[inline(always)]
 fn start<S: Simd>(emitter: &layout::Emitter, who: Uints<S>) -> (Vec2s<S>, Vec4s<S>) {
@@ -46,8 +52,7 @@ fn start<S: Simd>(emitter: &layout::Emitter, who: Uints<S>) -> (Vec2s<S>, Vec4s<
 #[simd]
 pub(super) fn appearance<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>], births: &Births) {
     let emitter = inputs.emitter;
-    if emitter.size_factor.x == emitter.size_factor.y && emitter.colour.start == emitter.colour.end
-    {
+    if starts_alike(emitter) {
         let (size, colour) = start(emitter, all(inputs, 0));
         for Particles { life, appearance: a, .. } in batch.iter_mut() {
             (a.size, a.colour, a.life_share) = (size, colour, life.age / life.lifetime);

@@ -3,7 +3,8 @@
 use super::motion::Motion;
 use super::shape::{start_direction, start_position};
 use crate::cpu::common::prelude::*;
-use crate::cpu::storage::{Births, Kept, Packet};
+use crate::cpu::rows::{Births, Packet};
+use crate::cpu::storage::Kept;
 
 /// What a particle keeps from the moment it was born.
 pub(crate) struct Birth<S: Simd> {
@@ -105,7 +106,7 @@ pub(crate) fn bear_newborns<S: Simd>(
     kept.births.save(packet, newborn, &birth);
     if inputs.has(layout::STEPPED) {
         let start = Motion::new(birth.position, birth.velocity);
-        kept.states.save(packet, select(newborn, start, kept.states.load(packet)));
+        kept.states.save(packet, update(newborn, start, kept.states.load(packet)));
     }
     true
 }

@@ -8,7 +8,8 @@ use super::flight::{Flight, Step, flight_of, motion_at};
 use super::life::{Life, life_of};
 use super::motion::{Motion, steady_acceleration};
 use crate::cpu::common::prelude::*;
-use crate::cpu::storage::{Kept, Packet};
+use crate::cpu::rows::Packet;
+use crate::cpu::storage::Kept;
 
 /// A packet's particles, as far as the stages have got with them.
 #[derive(Clone, Copy)]

@@ -6,7 +6,8 @@ use super::life::{from_horizon, unseen_ticks};
 use super::motion::{Motion, RESTING_SPEED, coast, glide};
 use crate::cpu::affectors::{colliders, fields, orbit, radial, random_velocity};
 use crate::cpu::common::prelude::*;
-use crate::cpu::storage::{Births, Kept, States};
+use crate::cpu::rows::{Births, States};
+use crate::cpu::storage::Kept;
 
 /// A known motion to go on from: the birth, or the end of a step.
 #[derive(Clone, Copy)]
@@ -159,9 +160,12 @@ fn step_to<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>]) {
         take_step(inputs, batch);
         earliest = Ints::splat(inputs.simd, i32::MAX);
         for p in batch.iter_mut() {
-            let arrived = p.step.lanes & p.step.to.simd_eq(end);
-            if arrived.any_true() {
-                p.flight = select(arrived, Flight { motion: p.motion, time: p.step.to }, p.flight);
+            let reached = Flight { motion: p.motion, time: p.step.to };
+            let whole = p.step.to.simd_eq(end);
+            if (whole | p.step.to.simd_eq(p.flight.time)).all_true() {
+                p.flight = reached;
+            } else if whole.any_true() {
+                p.flight = update(whole, reached, p.flight);
             }
             earliest = earliest.min(behind(p));
         }

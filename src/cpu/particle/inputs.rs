@@ -1,5 +1,6 @@
 //! What the passes that evaluate particles read.
 
+use super::appearance::starts_alike;
 use super::birth::is_moving;
 use super::bodies::{Placed, Way};
 use super::curve::{Curves, KnownCurves};
@@ -8,6 +9,13 @@ use crate::cpu::common::prelude::*;
 use crate::cpu::task::Task;
 use crate::layout::{Emitter, Job, Span, Switches};
 use crate::world::Plan;
+
+/// Switches whose stages read no particle's identity. One that is left out only costs a little time.
+fn never_drawing() -> Switches {
+    use layout::*;
+    let at_birth = SHAPE_BOX | SHAPE_RING | SHAPE_SHELL | SPREAD_PER_AXIS | RADIATE | PLANAR;
+    at_birth | FORCE | DRAG | SCALE_RATE | SCALE_CURVE | COLOUR_GRADIENT | COLOUR_FADE
+}
 
 /// What is the same for all the particles of a task.
 pub(crate) struct Inputs<'a, S: Simd> {
@@ -21,6 +29,8 @@ pub(crate) struct Inputs<'a, S: Simd> {
     pub(crate) shared_scale: Option<Vec3>,
     /// Whether every age and lifetime is under 2^31 ticks.
     pub(crate) is_brief: bool,
+    /// Whether anything may draw a random number after birth.
+    pub(crate) draws: bool,
     /// Into the effect's space. Only steps have one.
     pub(crate) own_way: Option<Way<'a>>,
     /// Those that touch the job, the effect's own first.
@@ -68,6 +78,8 @@ impl<'a, S: Simd> Inputs<'a, S> {
             curves: curves.of(&plan.catalogue, job.emitter),
             shared_scale,
             is_brief,
+            draws: !starts_alike(emitter)
+                || switches.without(never_drawing()) != Switches::default(),
             own_way,
             fields,
             colliders,

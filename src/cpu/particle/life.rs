@@ -2,7 +2,7 @@
 
 use super::evaluate::Particles;
 use crate::cpu::common::prelude::*;
-use crate::cpu::storage::Births;
+use crate::cpu::rows::Births;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Life<S: Simd> {
@@ -18,16 +18,19 @@ pub(crate) struct Life<S: Simd> {
 
 #[simd]
 pub(super) fn life_of<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>], births: &Births) {
+    if inputs.draws {
+        births.read_identities(batch);
+    }
     let now = inputs.job.now;
     if inputs.is_brief {
         // The same as below, without reading or working on high words that are all 0.
         return births.read_lives(
             batch,
             #[inline(always)]
-            |p, [who, born, lifetime]| {
+            |p, [born, lifetime]| {
                 let age = now as u32 - born;
                 p.life = Life {
-                    who,
+                    who: p.life.who,
                     alive: age.cast_signed().simd_lt(lifetime.cast_signed()),
                     ticks: age,
                     age: float(age) * SECONDS_PER_TICK,
@@ -41,7 +44,7 @@ pub(super) fn life_of<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>], b
         let (born, lifetime) = (births.tick(p.packet), births.lifetime(p.packet));
         let age = wide_subtract(all(inputs, now), born);
         p.life = Life {
-            who: births.who(p.packet),
+            who: p.life.who,
             alive: born.high.simd_ne(NONE) & wide_less(age, lifetime),
             ticks: saturated(age),
             age: seconds(age),
