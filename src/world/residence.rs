@@ -12,13 +12,11 @@ use super::track::Track;
 use super::{Instance, InstanceId, Plan, Simulator};
 use crate::effect::Space;
 use crate::layout::{self, NONE};
-use crate::program::{EmitterProgram, Ticks};
+use crate::program::Ticks;
 
 /// An instance that is evicted again and again leaves a ring each time. With more segments than
 /// this it waits for them to drain.
 const MOST_SEGMENTS_BEHIND: usize = 2;
-/// So many idle threads cost the device less than one job costs the host.
-const SMALL_WINDOW: u32 = 256;
 
 impl Instance {
     pub(super) fn address(&self) -> Option<Address> {
@@ -55,8 +53,7 @@ impl Instance {
         let may_move_in = self.residence.is_none()
             && self.simulator == Simulator::Gpu
             && self.program.can_reside
-            && self.runs_freely()
-            && self.fills_its_windows();
+            && self.runs_freely();
         let is_moving = self.program.space == Space::World && self.journey.from != self.journey.to;
         if self.has_stored {
             self.tracks.iter_mut().for_each(|track| track.store.take_in_fresh(stride));
@@ -85,12 +82,6 @@ impl Instance {
             None => !is_seen && !self.has_quota(),
         };
         is_settled && self.placement.transform == self.journey.to
-    }
-
-    /// A resident pays for a lifetime's births from the start, so a young one waits, unless it is small.
-    fn fills_its_windows(&self) -> bool {
-        let is_small = |emitter: &EmitterProgram| emitter.resident_window <= SMALL_WINDOW;
-        self.now >= self.program.memory / 2 || self.program.emitters.iter().all(is_small)
     }
 
     /// Takes from each store the run that its endless rate is still adding to.
