@@ -24,6 +24,10 @@ fn spray(space: &str) -> Folder {
     Folder::with(&[("spray.toml", &effect)])
 }
 
+fn render_moment(folder: &Folder, options: &str) -> RgbImage {
+    folder.render(&format!("spray.toml --time 0.05 --raster quads {options}"))
+}
+
 /// A device may round the other way when it encodes.
 fn like(expected: &RgbImage) -> impl Fn(&RgbImage) -> bool {
     move |shown| difference(shown, expected) <= 1
@@ -31,9 +35,10 @@ fn like(expected: &RgbImage) -> impl Fn(&RgbImage) -> bool {
 
 /// Opens the spray at a known moment and size, and returns its picture.
 fn open_paused(folder: &Folder) -> (Desktop, RgbImage) {
-    let expected = folder.render("spray.toml --time 0.05 --size 400x300");
+    let expected = render_moment(folder, "--size 400x300");
     assert!(lit_bounds(&expected).is_some());
-    let mut desktop = Desktop::open(folder.command("view spray.toml"));
+    // Pictures are compared exactly, and `auto` changes rasteriser with the machine's load.
+    let mut desktop = Desktop::open(folder.command("view spray.toml --raster quads"));
     desktop.xdotool("windowsize --sync WINDOW 400 300");
     desktop.xdotool(&format!("{GO_TO_MOMENT} f"));
     desktop.wait_for_title("spray, paused at 0.05 s");
@@ -52,7 +57,7 @@ fn it_resizes_pauses_mirrors_and_scales() {
     desktop.wait_for_picture("the flipped picture", like(&flipped));
     desktop.xdotool("key minus");
     desktop.wait_for_title("spray, paused at 0.05 s, scale 0.80, mirrored");
-    let scaled = folder.render("spray.toml --time 0.05 --size 400x300 --view-scale -0.8,0.8,0.8");
+    let scaled = render_moment(&folder, "--size 400x300 --view-scale -0.8,0.8,0.8");
     desktop.wait_for_picture("the scaled picture", like(&scaled));
     desktop.xdotool("key 0");
     desktop.wait_for_picture("the paused picture again", |shown| *shown == paused);
@@ -65,7 +70,7 @@ fn it_resizes_pauses_mirrors_and_scales() {
     }
     desktop.xdotool("windowunmap --sync WINDOW windowsize WINDOW 300 500 windowmap --sync WINDOW");
     desktop.xdotool(&format!("windowfocus --sync WINDOW {GO_TO_MOMENT} f"));
-    let tall = folder.render("spray.toml --time 0.05 --size 300x500");
+    let tall = render_moment(&folder, "--size 300x500");
     desktop.wait_for_picture("the resized picture", like(&tall));
     desktop.quit();
 }
