@@ -47,7 +47,7 @@ pub struct PlayableFile {
 impl PlayableFile {
     /// Reads the file at `path`, and the variant beside it.
     pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Self {
-        let beside = shader_path(path.as_ref()).filter(|beside| beside.exists());
+        let beside = shader_path(path.as_ref()).filter(|beside| options.files().is_file(beside));
         Self {
             plain: formats::load(path, options),
             shader: beside.map(|beside| formats::load(beside, options)),

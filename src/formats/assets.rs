@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::diagnostic::{Diagnostic, Place};
 use super::files::Folders;
-use super::images;
+use super::{LoadOptions, images};
 use crate::effect::limits::MAX_IMAGE_SIDE;
 use crate::effect::{Image, NamedImage};
 
@@ -18,12 +18,14 @@ pub(super) const WHERE_TO_PUT: &str =
 pub(super) struct Assets {
     pub(super) folders: Folders,
     pub(super) skip_sprites: bool,
+    pub(super) skip_textures: bool,
     decoded: HashMap<PathBuf, Result<Arc<Image>, String>>,
 }
 
 impl Assets {
-    pub(super) fn new(folders: Folders, skip_sprites: bool) -> Self {
-        Self { folders, skip_sprites, decoded: HashMap::new() }
+    pub(super) fn new(folders: Folders, options: &LoadOptions) -> Self {
+        let LoadOptions { skip_sprites, skip_textures, .. } = *options;
+        Self { folders, skip_sprites, skip_textures, decoded: HashMap::new() }
     }
 
     /// Fills in an image that an effect cannot play without. `place` is where it is named.
@@ -34,7 +36,7 @@ impl Assets {
             .find(name)
             .ok_or_else(|| place.error(format!("cannot find the image `{name}`"), WHERE_TO_PUT))?;
         let decoded = self.decoded.entry(path).or_insert_with_key(|path| {
-            images::read(path).map(Arc::new).map_err(|error| error.to_string())
+            images::read(&self.folders.files, path).map(Arc::new).map_err(|error| error.to_string())
         });
         image.pixels = Some(decoded.clone().map_err(|why| {
             place.error(
@@ -53,7 +55,7 @@ impl Assets {
         image: &mut NamedImage,
         place: &Place,
     ) -> Option<Diagnostic> {
-        if self.skip_sprites {
+        if self.skip_sprites || self.skip_textures {
             return None;
         }
         self.fill(image, place).err().map(Diagnostic::with_stand_in)

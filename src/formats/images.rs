@@ -8,7 +8,7 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use image_dds::Surface;
 use image_dds::ddsfile::{Dds, PixelFormat, PixelFormatFlags};
 
-use super::files;
+use super::files::{Files, MAX_IMAGE_BYTES};
 use crate::effect::Image;
 use crate::effect::limits::MAX_IMAGE_SIDE;
 
@@ -16,8 +16,8 @@ type Decoded<T> = Result<T, Box<dyn Error>>;
 
 const CUT_SHORT: &str = "its texels are cut short";
 
-pub(super) fn read(path: &Path) -> Decoded<Image> {
-    decode(&files::read_image(path)?, path)
+pub(super) fn read(files: &Files, path: &Path) -> Decoded<Image> {
+    decode(&files.read(path, MAX_IMAGE_BYTES)?, path)
 }
 
 /// The content names the format. Only TGA, which has no signature, needs the path's extension.

@@ -1,7 +1,7 @@
 //! Reads effect files: Motes' own TOML, OGRE's `.particle` scripts and cocos2d's `.plist` files.
 //!
 //! [`Effect::open`] is the short way. [`load`] also gives the warnings, and every effect of a file.
-//! [`save`] writes any effect as TOML.
+//! It reads from the file system, or from a host's [`AssetReader`]. [`save`] writes any effect as TOML.
 
 mod assets;
 mod cocos;
@@ -11,32 +11,61 @@ mod images;
 mod loaded;
 mod native;
 mod ogre;
+mod reader;
 mod saving;
 mod spelling;
 
 pub use diagnostic::{Diagnostic, LoadError, Position, Severity};
 pub use loaded::Loaded;
+pub use reader::AssetReader;
 pub use saving::{SaveError, save};
 
+use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::effect::Effect;
+use crate::effect::{Effect, Texture};
 use assets::Assets;
 use diagnostic::Place;
-use files::Folders;
+use files::{Files, Folders, MAX_TEXT_BYTES};
 
 /// How to load a file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
+    /// Where every file comes from. `None` is the file system.
+    pub reader: Option<Arc<dyn AssetReader>>,
     /// Where to look for images, materials and imports that are not beside the file.
     pub asset_dirs: Vec<PathBuf>,
     /// Neither reads nor reports on what only drawing needs: sprite textures and materials.
     pub skip_sprites: bool,
+    /// Leaves the files of sprite textures unread, for a host that has them on the device already.
+    /// [`Effect::texture_names`] lists them.
+    pub skip_textures: bool,
+}
+
+impl LoadOptions {
+    pub(crate) fn files(&self) -> Files {
+        Files(self.reader.clone())
+    }
 }
 
 /// Reads every effect of a file, in the format that its extension names.
 pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Loaded {
-    let path = path.as_ref();
+    load_with(path.as_ref(), options, || options.files().read(path.as_ref(), MAX_TEXT_BYTES))
+}
+
+/// As [`load`], for a file that is in memory already. Those that it names are still looked for
+/// around `path`.
+pub fn load_bytes(path: impl AsRef<Path>, bytes: &[u8], options: &LoadOptions) -> Loaded {
+    load_with(path.as_ref(), options, || files::take(bytes, MAX_TEXT_BYTES))
+}
+
+fn load_with(
+    path: &Path,
+    options: &LoadOptions,
+    contents: impl FnOnce() -> io::Result<Vec<u8>>,
+) -> Loaded {
     let mut loaded = Loaded::new(path);
     let place = Place::whole(path);
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
@@ -52,10 +81,10 @@ pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Loaded {
             return loaded;
         }
     };
-    match files::read_effect(path) {
+    match contents() {
         Ok(bytes) => {
-            let folders = Folders::around(path, &options.asset_dirs);
-            read(&bytes, &mut Assets::new(folders, options.skip_sprites), &mut loaded);
+            let folders = Folders::around(options.files(), path, &options.asset_dirs);
+            read(&bytes, &mut Assets::new(folders, options), &mut loaded);
         }
         Err(error) => loaded.diagnostics.push(place.unreadable(&error)),
     }
@@ -69,11 +98,21 @@ impl Effect {
         load(path, &LoadOptions::default()).effect(None).cloned()
     }
 
+    /// The names of its sprite textures that are not built in.
+    pub fn texture_names(&self) -> BTreeSet<&str> {
+        let names = self.emitters.iter().filter_map(|emitter| match &emitter.look.texture {
+            Texture::Image(image) => Some(image.name.as_str()),
+            Texture::Builtin(_) => None,
+        });
+        names.collect()
+    }
+
     /// Reads an effect from TOML text, without touching any file. A texture that is not built in
     /// is left without pixels.
     pub fn from_toml(text: &str) -> Result<Self, LoadError> {
         let mut loaded = Loaded::new(Path::new("effect.toml"));
-        native::read(text, &mut Assets::new(Folders::default(), true), &mut loaded);
+        let options = LoadOptions { skip_sprites: true, ..LoadOptions::default() };
+        native::read(text, &mut Assets::new(Folders::default(), &options), &mut loaded);
         loaded.tidy();
         loaded.effect(None).cloned()
     }

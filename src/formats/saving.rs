@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use image::ImageFormat;
 
-use super::files::{self, Folders};
+use super::files::{self, Files, Folders};
 use super::images;
 use crate::effect::{Effect, Image, NamedImage, Texture};
 
@@ -48,8 +48,9 @@ fn settle(image: &mut NamedImage, file: &Path) -> Result<Option<PathBuf>, SaveEr
     let Some(pixels) = &image.pixels else {
         return Ok(None);
     };
-    let folders = Folders::around(file, &[]);
-    let is_same = |path: &Path| images::read(path).is_ok_and(|there| there == **pixels);
+    let folders = Folders::around(Files::default(), file, &[]);
+    let is_same =
+        |path: &Path| images::read(&folders.files, path).is_ok_and(|there| there == **pixels);
     if folders.find(&image.name).is_some_and(|path| is_same(&path)) {
         return Ok(None);
     }

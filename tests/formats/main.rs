@@ -8,6 +8,7 @@ mod ogre_grammar;
 mod ogre_materials;
 mod ogre_motion;
 mod ogre_systems;
+mod readers;
 mod saving;
 mod sprites;
 mod validation;

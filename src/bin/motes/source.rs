@@ -27,7 +27,11 @@ pub(crate) enum Sprites {
 
 impl Source {
     fn options(&self, sprites: Sprites) -> LoadOptions {
-        LoadOptions { asset_dirs: self.assets.clone(), skip_sprites: sprites == Sprites::Skip }
+        LoadOptions {
+            asset_dirs: self.assets.clone(),
+            skip_sprites: sprites == Sprites::Skip,
+            ..LoadOptions::default()
+        }
     }
 
     pub(crate) fn load(&self, file: &Path, sprites: Sprites) -> Loaded {

@@ -88,15 +88,15 @@ fn texture(keys: &mut Keys, effect_name: &str, assets: &mut Assets) -> Option<Na
     let mut image = NamedImage { name: name.to_owned(), pixels: None };
     let is_named = !image.name.is_empty();
     let missing = assets.fill_sprite(&mut image, &keys.place(FILE_NAME));
-    let Some(missing) = missing else {
+    if image.pixels.is_some() {
         return Some(image);
-    };
+    }
     match embedded(keys) {
         Ok(Some(pixels)) => {
             let name = if is_named { image.name } else { format!("{effect_name}.png") };
             return Some(NamedImage::new(name, pixels));
         }
-        Ok(None) if is_named => keys.notes.push(missing),
+        Ok(None) if is_named => keys.notes.extend(missing),
         Ok(None) => keys.warn(FILE_NAME, &format!("names no image; {STAND_IN}"), "name one"),
         Err(why) => keys.warn(
             IMAGE_DATA,

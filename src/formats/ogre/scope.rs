@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::script::{self, Attribute, Block};
 use crate::formats::assets::WHERE_TO_PUT;
 use crate::formats::diagnostic::Diagnostic;
-use crate::formats::files::{self, Folders};
+use crate::formats::files::Folders;
 
 const MAX_IMPORTS: usize = 64;
 
@@ -90,7 +90,7 @@ fn import(
             .warning(format!("more than {MAX_IMPORTS} files are imported"), "join some of them"));
     }
     seen.insert(path.clone());
-    let text = files::read_text(&path).map_err(|error| {
+    let text = folders.files.read_text(&path).map_err(|error| {
         place.warning(format!("cannot import `{name}`: {error}"), "check its permissions and size")
     })?;
     Ok(Some(script::parse(&path, &text)))
