@@ -8,6 +8,8 @@
 
 pub mod effect;
 pub mod formats;
+pub mod mesh;
+pub mod pick;
 #[cfg(feature = "standalone")]
 pub mod standalone;
 

@@ -9,6 +9,7 @@ mod diagnostic;
 mod files;
 mod images;
 mod loaded;
+mod mesh;
 mod native;
 mod ogre;
 mod reader;
@@ -17,6 +18,7 @@ mod spelling;
 
 pub use diagnostic::{Diagnostic, LoadError, Position, Severity};
 pub use loaded::Loaded;
+pub use mesh::load_mesh;
 pub use reader::AssetReader;
 pub use saving::{SaveError, save};
 

@@ -38,7 +38,7 @@ impl Camera {
         Ok(Observer::new(eye, self.projection * Mat4::from_mat3(turn.as_mat3())))
     }
 
-    fn turn_and_eye(&self) -> Result<(DMat3, DVec3)> {
+    pub(crate) fn turn_and_eye(&self) -> Result<(DMat3, DVec3)> {
         let turn = DMat3::from_mat4(self.view);
         let eye = turn.inverse() * -self.view.w_axis.truncate();
         let usable = turn.determinant().is_normal()
@@ -52,19 +52,28 @@ impl Camera {
         Ok((turn, eye))
     }
 
-    pub(super) fn record(&self, reversed_depth: bool) -> Result<layout::Camera> {
-        let (turn, eye) = self.turn_and_eye()?;
+    /// The scale that makes view space right-handed with Y up, and the projection from there.
+    pub(crate) fn right_handed_projection(&self) -> Result<(Vec3, Mat4)> {
         let flip = match self.axes {
             ViewAxes::RightHanded => Vec3::ONE,
             ViewAxes::LeftHanded => Vec3::new(1.0, 1.0, -1.0),
             ViewAxes::YDown => Vec3::new(1.0, -1.0, -1.0),
         };
         let projection = self.projection * Mat4::from_scale(flip);
+        require(
+            projection.z_axis.w <= 0.0,
+            "the projection looks the other way along Z than `Camera::axes` says",
+        )?;
+        Ok((flip, projection))
+    }
+
+    pub(super) fn record(&self, reversed_depth: bool) -> Result<layout::Camera> {
+        let (turn, eye) = self.turn_and_eye()?;
+        let (flip, projection) = self.right_handed_projection()?;
 
         // Depth is (a z + b) / (c z + d), and the camera looks along -Z.
         let (a, c, b, d) =
             (projection.z_axis.z, projection.z_axis.w, projection.w_axis.z, projection.w_axis.w);
-        require(c <= 0.0, "the projection looks the other way along Z than `Camera::axes` says")?;
         require(
             (a * d - b * c > 0.0) == reversed_depth,
             "the projection's depth runs the other way than `TargetDesc::reversed_depth` and `Camera::axes` say",

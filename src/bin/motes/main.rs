@@ -6,6 +6,7 @@ mod convert;
 mod device;
 mod framing;
 mod gallery;
+mod pick;
 mod render;
 mod sample;
 mod source;
@@ -48,6 +49,8 @@ enum Command {
     Check(check::Args),
     /// Write an effect in Motes' own format
     Convert(convert::Args),
+    /// Print the UV and the point of a mesh that a pixel shows, as JSON
+    Pick(pick::Args),
     /// Time a benchmark scene, and print a line of JSON
     Bench(bench::Args),
 }
@@ -73,6 +76,7 @@ fn run(Cli { command, source, device }: Cli) -> Result<()> {
         Command::Sample(args) => sample::run(&args, &source, &device),
         Command::Check(args) => check::run(&args, &source),
         Command::Convert(args) => convert::run(&args, &source),
+        Command::Pick(args) => pick::run(&args, &source),
         Command::Bench(args) => bench::run(&args, &device),
     }
 }

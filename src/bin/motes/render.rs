@@ -99,9 +99,13 @@ fn aim(host: &mut Headless, effect: &Effect, simulator: Simulator, args: &Args) 
         (Some(eye), None) => (eye, framed()?.target),
         (Some(eye), Some(target)) => (eye, target),
     };
+    Ok(Orbit { orthographic: effect.planar, ..looking(eye, target)? })
+}
+
+pub(crate) fn looking(eye: DVec3, target: DVec3) -> Result<Orbit> {
     let orbit = Orbit::looking(eye, target).ok_or_else(|| {
         let cause = "the camera is at the point that it looks at; move `--eye` or `--target`\n";
         clap::Error::raw(ErrorKind::ArgumentConflict, cause)
-    })?;
-    Ok(Orbit { orthographic: effect.planar, ..orbit })
+    });
+    Ok(orbit?)
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use motes::formats::{self, LoadOptions, Loaded};
+use motes::mesh::Mesh;
 use motes::{Effect, Playable, PlayableFile, SimulatorChoice};
 
 use crate::{Result, tell, values};
@@ -61,6 +62,10 @@ impl Source {
             loaded.diagnostics_for(&effect.name).for_each(tell);
         }
         Ok(playable)
+    }
+
+    pub(crate) fn open_mesh(&self, file: &Path) -> Result<Mesh> {
+        Ok(formats::load_mesh(file, &self.options(Sprites::Skip))?)
     }
 
     fn pick<'a>(&self, loaded: &'a Loaded) -> Result<&'a Effect> {

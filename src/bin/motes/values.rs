@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use motes::effect::{Colour, ColourSpace};
-use motes::glam::{DVec3, UVec2, Vec3};
+use motes::glam::{DVec2, DVec3, UVec2, Vec3};
 
 type Parsed<T> = Result<T, &'static str>;
 
@@ -18,6 +18,11 @@ pub(crate) fn vector(text: &str) -> Parsed<DVec3> {
     vector
         .filter(|vector| vector.as_vec3().is_finite())
         .ok_or("write three numbers, as in -1,0.5,2")
+}
+
+pub(crate) fn point(text: &str) -> Parsed<DVec2> {
+    let point = numbers(text, ',').map(DVec2::from_array);
+    point.filter(|point| point.as_vec2().is_finite()).ok_or("write two numbers, as in 640.5,360.5")
 }
 
 pub(crate) fn size(text: &str) -> Parsed<UVec2> {
