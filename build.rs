@@ -11,11 +11,12 @@ use std::{env, fs};
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// The GLSL files whose constants, switches and structs Rust uses too.
-const SHARED: [&str; 4] = [
+const SHARED: [&str; 5] = [
     "glsl/common/constants.glsl",
     "glsl/common/records.glsl",
     "glsl/particle/switches.glsl",
     "glsl/sprite/switches.glsl",
+    "glsl/scenery/records.glsl",
 ];
 
 fn main() {

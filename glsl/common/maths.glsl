@@ -25,6 +25,10 @@ vec3 unit_or(vec3 v, vec3 fallback) {
     return squared > 1e-30 ? v * inversesqrt(squared) : fallback;
 }
 
+vec3 to_gamma(vec3 c) {
+    return mix(1.055 * pow(max(c, 1e-9), vec3(1.0 / 2.4)) - 0.055, c * 12.92, lessThanEqual(c, vec3(0.0031308)));
+}
+
 Wide wide_add(Wide a, Wide b) {
     uint carry;
     uint low = uaddCarry(a.x, b.x, carry);

@@ -8,9 +8,7 @@ struct Fragment {
 
 vec3 to_target_space(Look look, vec3 c) {
     if (is_gamma(look) == TARGET_GAMMA) return c;
-    if (TARGET_GAMMA) {
-        return mix(1.055 * pow(max(c, 1e-9), vec3(1.0 / 2.4)) - 0.055, c * 12.92, lessThanEqual(c, vec3(0.0031308)));
-    }
+    if (TARGET_GAMMA) return to_gamma(c);
     return mix(pow((max(c, 0.0) + 0.055) / 1.055, vec3(2.4)), c / 12.92, lessThanEqual(c, vec3(0.04045)));
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ash::vk::{self, ImageAspectFlags as Aspect, ImageLayout as Layout, ImageUsageFlags as Usage};
 use glam::UVec2;
 
-use super::{Context, CreateInfo, Image, Owned};
+use super::{Access, Commands, Context, CreateInfo, Image, Owned};
 use crate::error::Result;
 
 pub(crate) struct Attachment {
@@ -23,11 +23,22 @@ impl Attachment {
         usage: Usage,
         aspect: Aspect,
     ) -> Result<Self> {
+        Self::with_levels(context, name, (size, 1), format, usage, aspect)
+    }
+
+    pub(crate) fn with_levels(
+        context: &Arc<Context>,
+        name: &str,
+        (size, mip_levels): (UVec2, u32),
+        format: vk::Format,
+        usage: Usage,
+        aspect: Aspect,
+    ) -> Result<Self> {
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
             .format(format)
             .extent(vk::Extent3D { width: size.x, height: size.y, depth: 1 })
-            .mip_levels(1)
+            .mip_levels(mip_levels)
             .array_layers(1)
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(usage);
@@ -39,6 +50,18 @@ impl Attachment {
             .subresource_range(Image::whole(aspect))
             .create(context, name)?;
         Ok(Self { view, image })
+    }
+
+    /// Records `pass`, which replaces all its colours, and leaves it ready to be sampled.
+    pub(crate) fn repaint(&self, commands: Commands, pass: impl FnOnce()) {
+        let (image, reading) = (self.image.handle(), Access::COMPUTE | Access::DRAW);
+        let drawing = (Access::BLEND, RenderPass::COLOUR_LAYOUT);
+        // Write after read: the last frame may still be sampling it.
+        commands.transition(image, Aspect::COLOR, (reading, Layout::UNDEFINED), drawing);
+        pass();
+        // Read after write: shaders sample it.
+        let sampled = (reading, Layout::SHADER_READ_ONLY_OPTIMAL);
+        commands.transition(image, Aspect::COLOR, drawing, sampled);
     }
 }
 

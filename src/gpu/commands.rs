@@ -279,7 +279,7 @@ impl<'a> Commands<'a> {
         size: UVec2,
         draw: impl FnOnce() -> T,
     ) -> T {
-        let (device, zero) = (&self.context.device, [vk::ClearValue::default()]);
+        let (device, zero) = (&self.context.device, [vk::ClearValue::default(); 2]);
         let area = vk::Rect2D::from(vk::Extent2D { width: size.x, height: size.y });
         let begin = vk::RenderPassBeginInfo::default()
             .render_pass(pass.handle())

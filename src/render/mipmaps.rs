@@ -20,7 +20,7 @@ static TO_BYTE: LazyLock<Vec<u8>> = LazyLock::new(|| {
 
 /// The mipmaps below `image`, until a side has one texel. So that texels keep their places in the
 /// atlas, each is the mean of four, and the last of a row or column takes in what is left over.
-pub(super) fn mipmaps(image: &Image, space: ColourSpace) -> Vec<Image> {
+pub(crate) fn mipmaps(image: &Image, space: ColourSpace) -> Vec<Image> {
     let mut levels = Vec::new();
     for level in 0..image.width().min(image.height()).ilog2() {
         let [columns, rows] = [image.width(), image.height()].map(|side| sources(side, level));

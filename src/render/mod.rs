@@ -32,3 +32,10 @@ pub use motes::Motes;
 pub use simulators::SimulatorChoice;
 pub use target::{DepthSampling, Occlusion, Pass, Raster, TargetDesc, TargetId};
 pub use view::{PreparedView, SceneDepth, View};
+
+#[cfg(feature = "standalone")]
+pub(crate) use {
+    mipmaps::mipmaps,
+    pipeline::{Stages, build as build_pipeline},
+    shaders::scenery as scenery_shaders,
+};

@@ -11,7 +11,7 @@ use crate::program::BlendState;
 
 /// What a graphics pipeline draws.
 #[derive(Clone, Copy)]
-pub(super) enum Stages {
+pub(crate) enum Stages {
     /// Billboards with a blend state, and with the looks that the switches cover.
     Quads(BlendState, Switches),
     /// The compute rasteriser's picture.
@@ -22,12 +22,15 @@ pub(super) enum Stages {
     HalveDepth,
     /// The half-size picture.
     Enlarge,
+    /// The standalone host's scenery, with these shaders. It writes depth, and does not blend.
+    #[cfg(feature = "standalone")]
+    Opaque([Shader; 2]),
 }
 
 /// # Safety
 ///
 /// The target's render pass, if it has one, is live and is as the target describes.
-pub(super) unsafe fn build(
+pub(crate) unsafe fn build(
     layout: &PassLayout,
     target: &TargetDesc,
     what: Stages,
@@ -44,6 +47,8 @@ pub(super) unsafe fn build(
         Stages::Cap => untested(BlendState::MAIN, merge),
         Stages::HalveDepth => untested(BlendState::MAIN, [shaders::SCREEN, shaders::HALF_DEPTH]),
         Stages::Enlarge => untested(BlendState::MAIN, [shaders::SCREEN, shaders::HALF_ENLARGE]),
+        #[cfg(feature = "standalone")]
+        Stages::Opaque(shaders) => (BlendState::MAIN, Switches::default(), shaders),
     };
     let (context, specialization) =
         (layout.context(), Specialization::new(needs | target.switches(layout.context().enabled)));
@@ -89,6 +94,12 @@ pub(super) unsafe fn build(
                 .depth_test_enable(true)
                 .depth_write_enable(true)
                 .depth_compare_op(vk::CompareOp::ALWAYS);
+        }
+        #[cfg(feature = "standalone")]
+        Stages::Opaque(_) => {
+            attachments[0].blend_enable = vk::FALSE;
+            attachments[0].color_write_mask = vk::ColorComponentFlags::RGBA;
+            depth = depth.depth_write_enable(true);
         }
         Stages::Quads(..) | Stages::Merge(_) | Stages::Enlarge => {}
     }

@@ -4,12 +4,12 @@ use crate::gpu::Shader;
 
 macro_rules! shaders {
     ($($constant:ident = $name:literal;)*) => {
-        $(pub(super) const $constant: Shader = Shader {
+        $(pub(crate) const $constant: Shader = Shader {
             name: $name,
             spirv: include_bytes!(concat!("../../glsl/spirv/", $name, ".spv")),
         };)*
         #[cfg(test)]
-        const ALL: &[Shader] = &[$($constant),*];
+        pub(super) const ALL: &[Shader] = &[$($constant),*];
     };
 }
 
@@ -49,6 +49,19 @@ shaders! {
     FRAGMENT_DEPTH_MULTISAMPLED_LAYERED = "quad.frag.depth.multisampled.layered";
 }
 
+/// The standalone host's.
+#[cfg(any(test, feature = "standalone"))]
+pub(crate) mod scenery {
+    use super::Shader;
+
+    shaders! {
+        VERTEX = "prop.vert";
+        FRAGMENT = "prop.frag";
+        SHADOW_VERTEX = "prop.vert.shadow";
+        SHADOW_FRAGMENT = "prop_shadow.frag";
+    }
+}
+
 /// Without and with 64-bit atomics, and within each, without and with the scene's depth.
 pub(super) type Modules = [[Shader; 2]; 2];
 
@@ -68,7 +81,8 @@ mod tests {
     use crate::layout::{RECORD_FIELDS, SWITCHES};
 
     fn modules() -> impl Iterator<Item = Module> {
-        let words = ALL.iter().map(|shader| bytemuck::pod_collect_to_vec::<u8, u32>(shader.spirv));
+        let shaders = ALL.iter().chain(super::scenery::ALL);
+        let words = shaders.map(|shader| bytemuck::pod_collect_to_vec::<u8, u32>(shader.spirv));
         words.map(|words| rspirv::dr::load_words(words).unwrap())
     }
 

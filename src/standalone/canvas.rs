@@ -46,7 +46,7 @@ pub enum DepthDirection {
     Reversed,
 }
 
-/// What stands in for a scene.
+/// What is behind the particles and any [`Scenery`](super::Scenery).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Backdrop {
     /// In the canvas's own numbers.
@@ -119,7 +119,7 @@ impl Canvas {
         let depth_image = |usage| image(DEPTH_FORMAT, usage, Aspect::DEPTH);
         let depth = match desc.depth {
             Some(_) => Some(Depth {
-                tested: depth_image(Usage::DEPTH_STENCIL_ATTACHMENT)?,
+                tested: depth_image(Usage::DEPTH_STENCIL_ATTACHMENT | Usage::TRANSFER_SRC)?,
                 sampled: depth_image(Usage::SAMPLED)?,
             }),
             None => None,
@@ -233,6 +233,42 @@ impl Canvas {
         commands.pass(&self.render_pass, &self.framebuffer, self.desc.size, draw)
     }
 
+    /// As [`pass`](Self::pass), for what writes depth. Particles are then hidden and faded by it.
+    ///
+    /// # Safety
+    ///
+    /// As for `pass`.
+    pub(super) unsafe fn opaque_pass(&self, buffer: vk::CommandBuffer, draw: impl FnOnce()) {
+        // SAFETY: the caller's promise.
+        let commands = unsafe { Commands::new(&self.gpu.context, buffer) };
+        commands.pass(&self.render_pass, &self.framebuffer, self.desc.size, draw);
+        // Read after write: particles blend with what was drawn.
+        commands.barrier(Access::BLEND, Access::BLEND);
+
+        let Some(Depth { tested, sampled }) = &self.depth else { return };
+        let (from, to) = (tested.image.handle(), sampled.image.handle());
+        let testing = (Access::DEPTH_TEST, RenderPass::DEPTH_LAYOUT);
+        let reading = (Access::COPY, Layout::TRANSFER_SRC_OPTIMAL);
+        let writing = (Access::COPY, Layout::TRANSFER_DST_OPTIMAL);
+        // Read after write: the copy reads the depth that was drawn.
+        commands.transition(from, Aspect::DEPTH, testing, reading);
+        // Write after write: it replaces the backdrop's.
+        commands.transition(to, Aspect::DEPTH, (DEPTH_READ, SAMPLED_LAYOUT), writing);
+        let layer = COLOUR_LAYER.aspect_mask(Aspect::DEPTH);
+        let whole = vk::ImageCopy::default()
+            .src_subresource(layer)
+            .dst_subresource(layer)
+            .extent(vk::Extent2D { width: self.desc.size.x, height: self.desc.size.y }.into());
+        // SAFETY: both images are in the layouts named, and of one size and format.
+        unsafe {
+            self.gpu.device().cmd_copy_image(buffer, from, reading.1, to, writing.1, &[whole])
+        };
+        // Write after read: the next pass stores it.
+        commands.transition(from, Aspect::DEPTH, reading, testing);
+        // Read after write: the soft fade reads the copy.
+        commands.transition(to, Aspect::DEPTH, writing, (DEPTH_READ, SAMPLED_LAYOUT));
+    }
+
     /// Records the colour image's change to a source of copies, and returns it with its layout.
     fn finish_drawing(&self, commands: Commands) -> (vk::Image, Layout) {
         let (image, layout) = (self.colour.image.handle(), Layout::TRANSFER_SRC_OPTIMAL);
@@ -246,7 +282,7 @@ impl Canvas {
     ///
     /// # Safety
     ///
-    /// `buffer` has just recorded the pass, and its transfers wait until `screen` is acquired.
+    /// `buffer` has cleared the canvas and is outside a pass, and its transfers wait until `screen` is acquired.
     /// `screen` has the canvas's size.
     pub(super) unsafe fn blit_to_present(&self, buffer: vk::CommandBuffer, screen: vk::Image) {
         // SAFETY: the caller's promise.

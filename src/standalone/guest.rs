@@ -4,10 +4,13 @@ use std::mem::ManuallyDrop;
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
-use super::{Canvas, CanvasDesc, Gpu, Result};
+use ash::vk;
+
+use super::scenery::Painter;
+use super::{Backdrop, Canvas, CanvasDesc, Gpu, Result, Scenery};
 use crate::error::require;
 use crate::gpu::Context;
-use crate::{Motes, Raster, TargetDesc, TargetId};
+use crate::{Camera, Motes, Raster, TargetDesc, TargetId};
 
 /// The parts of a [`TargetDesc`] that a canvas leaves open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,9 +36,12 @@ pub(super) struct Guest {
     motes: ManuallyDrop<Motes>,
     /// That of the `Motes` which was made here.
     context: Weak<Context>,
+    /// Made for the first frame that has props, on the present kind of canvas.
+    painter: Option<Painter>,
     aim: Option<Aim>,
     /// What the next frame is to be drawn with.
     pub(super) options: DrawOptions,
+    pub(super) scenery: Scenery,
     gpu: Rc<Gpu>,
 }
 
@@ -58,8 +64,10 @@ impl Guest {
         Ok(Self {
             motes: ManuallyDrop::new(motes),
             context,
+            painter: None,
             aim: None,
             options: DrawOptions::default(),
+            scenery: Scenery::default(),
             gpu: gpu.clone(),
         })
     }
@@ -91,6 +99,7 @@ impl Guest {
             aim.options != options || CanvasDesc { size: desc.size, ..*aim.canvas.desc() } != desc
         };
         if let Some(old) = self.aim.take_if(is_other_kind) {
+            self.painter = None;
             self.motes.remove_target(old.target)?;
         }
         if let Some(aim) = &mut self.aim {
@@ -103,6 +112,44 @@ impl Guest {
         // SAFETY: the canvas describes its own pass, which is kept as long as the target.
         let target = unsafe { self.motes.add_target(options.target(&canvas)) }?;
         Ok(self.aim.insert(Aim { canvas, target, options }).clone())
+    }
+
+    /// Records all that draws a simulated frame. The canvas is cleared even if this fails.
+    ///
+    /// # Safety
+    ///
+    /// `commands` is recording, outside a render pass, and will be submitted. `aim` is the latest.
+    pub(super) unsafe fn draw(
+        &mut self,
+        commands: vk::CommandBuffer,
+        frame: u64,
+        Aim { canvas, target, .. }: &Aim,
+        camera: &Camera,
+        backdrop: Backdrop,
+    ) -> Result<()> {
+        // SAFETY: the caller's promise, and only the draw is inside the target's pass.
+        unsafe {
+            canvas.clear(commands, backdrop);
+            if self.painter.is_none() && !self.scenery.props.is_empty() {
+                self.painter = Some(Painter::new(&self.gpu.context, canvas)?);
+            }
+            if let Some(painter) = &mut self.painter {
+                painter.paint(commands, frame, canvas, camera, &self.scenery)?;
+            }
+            let motes = self.motes()?;
+            let view = motes.prepare(commands, &canvas.view(*target, camera))?;
+            Ok(canvas.pass(commands, || motes.draw(commands, &view))?)
+        }
+    }
+
+    /// # Safety
+    ///
+    /// Every frame up to `frame` has finished on the device.
+    pub(super) unsafe fn finish_frame(&mut self, frame: u64) -> Result<()> {
+        self.painter.iter_mut().for_each(|painter| painter.finish_frame(frame));
+        // SAFETY: the caller's promise.
+        unsafe { self.motes()?.finish_frame(frame) };
+        Ok(())
     }
 }
 

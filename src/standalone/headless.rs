@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use ash::vk;
 
-use super::guest::{Aim, Guest};
-use super::{Backdrop, CanvasDesc, DrawOptions, Gpu, Picture, Result};
+use super::guest::Guest;
+use super::{Backdrop, CanvasDesc, DrawOptions, Gpu, Picture, Result, Scenery};
 use crate::{Camera, Census, Motes};
 
 /// A host that waits for each frame.
@@ -28,6 +28,11 @@ impl Headless {
         self.guest.lend()
     }
 
+    /// What the next pictures show behind and among the particles.
+    pub fn scenery(&mut self) -> &mut Scenery {
+        &mut self.guest.scenery
+    }
+
     /// Says how the next pictures are drawn.
     pub fn set_options(&mut self, options: DrawOptions) {
         self.guest.options = options;
@@ -35,13 +40,15 @@ impl Headless {
 
     /// Simulates a frame, and draws nothing.
     pub fn simulate(&mut self) -> Result<()> {
-        self.frame(|_, _| Ok(()))
+        self.frame(|_, _, _| Ok(()))
     }
 
     /// Simulates a frame, and reads back at most `most` of its particles.
     pub fn census(&mut self, most: usize) -> Result<Census> {
-        // SAFETY: the buffer is recording, outside a pass.
-        let id = self.frame(|motes, commands| unsafe { motes.request_census(commands, most) })?;
+        let id = self.frame(|guest, commands, _| {
+            // SAFETY: the buffer is recording, outside a pass.
+            Ok(unsafe { guest.motes()?.request_census(commands, most) }?)
+        })?;
         Ok(self.guest.motes()?.take_census(id)?.expect("the frame has finished"))
     }
 
@@ -53,31 +60,27 @@ impl Headless {
         backdrop: Backdrop,
     ) -> Result<Picture> {
         // SAFETY: each frame is waited for.
-        let Aim { canvas, target, .. } = unsafe { self.guest.aim(desc) }?;
-        let view = canvas.view(target, camera);
-        // SAFETY: the buffer is recording, and only the draw is inside the target's pass.
-        self.frame(|motes, commands| unsafe {
-            canvas.clear(commands, backdrop);
-            let view = motes.prepare(commands, &view)?;
-            canvas.pass(commands, || motes.draw(commands, &view))
+        let aim = unsafe { self.guest.aim(desc) }?;
+        // SAFETY: the buffer is recording, outside a pass.
+        self.frame(|guest, commands, frame| unsafe {
+            guest.draw(commands, frame, &aim, camera, backdrop)
         })?;
         // SAFETY: the frame has just drawn it.
-        unsafe { canvas.read() }
+        unsafe { aim.canvas.read() }
     }
 
     fn frame<T>(
         &mut self,
-        then: impl FnOnce(&mut Motes, vk::CommandBuffer) -> crate::Result<T>,
+        then: impl FnOnce(&mut Guest, vk::CommandBuffer, u64) -> Result<T>,
     ) -> Result<T> {
-        let motes = self.guest.motes()?;
         self.frame += 1;
         let result = self.gpu.run(|commands| {
             // SAFETY: `run` gives a buffer that is recording, and submits it.
-            unsafe { motes.simulate(commands, self.frame) }?;
-            Ok(then(motes, commands)?)
+            unsafe { self.guest.motes()?.simulate(commands, self.frame) }?;
+            then(&mut self.guest, commands, self.frame)
         });
         // SAFETY: `run` has waited for the queue.
-        unsafe { motes.finish_frame(self.frame) };
+        unsafe { self.guest.finish_frame(self.frame) }?;
         result
     }
 }

@@ -9,6 +9,7 @@ mod headless;
 mod instance;
 mod orbit;
 mod picture;
+mod scenery;
 mod swapchain;
 mod windowed;
 
@@ -18,6 +19,7 @@ pub use guest::DrawOptions;
 pub use headless::Headless;
 pub use orbit::Orbit;
 pub use picture::{CanvasFormat, Picture};
+pub use scenery::{Geometry, Lighting, Mark, Material, Prop, Scenery, Vertex};
 pub use windowed::Windowed;
 
 /// A result whose error is [`Error`].

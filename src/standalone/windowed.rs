@@ -7,7 +7,7 @@ use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use super::guest::{Aim, Guest};
 use super::swapchain::{Acquired, Surface, Swapchain};
-use super::{Backdrop, CanvasDesc, DrawOptions, Gpu, Result};
+use super::{Backdrop, CanvasDesc, DrawOptions, Gpu, Result, Scenery};
 use crate::error::failed;
 use crate::gpu::{CreateInfo, Owned};
 use crate::{Camera, Motes};
@@ -56,6 +56,11 @@ impl Windowed {
         self.guest.lend()
     }
 
+    /// What the next frames show behind and among the particles.
+    pub fn scenery(&mut self) -> &mut Scenery {
+        &mut self.guest.scenery
+    }
+
     /// Says how the next frames are drawn.
     pub fn set_options(&mut self, options: DrawOptions) {
         self.guest.options = options;
@@ -69,16 +74,15 @@ impl Windowed {
         if self.is_outdated() || self.screen.as_ref().is_none_or(|screen| screen.asked != desc) {
             self.rebuild(desc)?;
         }
-        let Some(Screen { swapchain, aim: Aim { canvas, target, .. }, .. }) = &mut self.screen
-        else {
+        let Some(Screen { swapchain, aim, .. }) = &mut self.screen else {
             return Ok(());
         };
-        let (device, motes) = (self.gpu.device(), self.guest.motes()?);
+        let (device, guest) = (self.gpu.device(), &mut self.guest);
         let slot = &mut self.slots[self.frame as usize % FRAMES_IN_FLIGHT];
-        motes.observe(&[*camera])?;
+        guest.motes()?.observe(&[*camera])?;
         if let Some(finished) = slot.wait(device)? {
             // SAFETY: its fence has signalled, which covers all that was submitted before.
-            unsafe { motes.finish_frame(finished) };
+            unsafe { guest.finish_frame(finished) }?;
         }
         // SAFETY: the frame that last waited for the semaphore has finished.
         let Some(image) = (unsafe { swapchain.acquire(slot.image_ready.handle()) })? else {
@@ -86,23 +90,26 @@ impl Windowed {
         };
 
         self.frame += 1;
-        let view = canvas.view(*target, camera);
         let commands = slot.begin(device)?;
-        // SAFETY: the buffer is recording, and only the draw is inside the target's pass. It is
-        // submitted even if the library fails, as both the library and the swapchain require.
+        // SAFETY: the buffer is recording, outside a pass. It is submitted even if the library
+        // fails, as both the library and the swapchain require.
         let drawn = unsafe {
-            canvas.clear(commands, backdrop);
-            let view =
-                motes.simulate(commands, self.frame).and_then(|()| motes.prepare(commands, &view));
-            let drawn = canvas.pass(commands, || motes.draw(commands, &view?));
-            canvas.blit_to_present(commands, image.image);
+            let simulated = guest.motes()?.simulate(commands, self.frame);
+            let drawn = match simulated {
+                Ok(()) => guest.draw(commands, self.frame, aim, camera, backdrop),
+                Err(error) => {
+                    aim.canvas.clear(commands, backdrop);
+                    Err(error.into())
+                }
+            };
+            aim.canvas.blit_to_present(commands, image.image);
             drawn
         };
         slot.submit(&self.gpu, self.frame, image)?;
         // SAFETY: the work just submitted ends with the blit, and signals the image's semaphore.
         unsafe { swapchain.present(image) }?;
         self.gpu.check()?;
-        Ok(drawn?)
+        drawn
     }
 
     /// Whether the window changed under the last frame, so that even a still scene needs another.

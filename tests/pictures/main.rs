@@ -16,5 +16,6 @@ mod flipbooks;
 mod half_resolution;
 mod ogre_billboards;
 mod order;
+mod scenery;
 mod transform;
 mod view_scale;

@@ -2,7 +2,7 @@
 
 use motes::glam::{DVec3, UVec2, Vec3, camera, dcamera};
 use motes::standalone::{
-    Backdrop, CanvasDesc, CanvasFormat, DrawOptions, Gpu, GpuOptions, Headless, Picture,
+    Backdrop, CanvasDesc, CanvasFormat, DrawOptions, Gpu, GpuOptions, Headless, Picture, Scenery,
 };
 use motes::{Camera, Census, Effect, EffectId, InstanceId, Motes, Placement, Raster, ViewAxes};
 
@@ -52,6 +52,10 @@ impl Studio {
         self.host.motes()
     }
 
+    pub(crate) fn scenery(&mut self) -> &mut Scenery {
+        self.host.scenery()
+    }
+
     pub(crate) fn draw_with(&mut self, options: DrawOptions) {
         self.host.set_options(options);
     }
@@ -88,6 +92,11 @@ impl Studio {
         let picture = self.host.render(self.canvas, &self.camera, self.backdrop).unwrap();
         self.host.motes().observe(&[]).unwrap();
         self.last.insert(picture).clone()
+    }
+
+    /// Why there can be no picture.
+    pub(crate) fn refusal(&mut self) -> String {
+        self.host.render(self.canvas, &self.camera, self.backdrop).unwrap_err().to_string()
     }
 
     /// Plays `effect` for one picture.

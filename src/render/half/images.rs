@@ -91,7 +91,7 @@ impl HalfImages {
         size: UVec2,
         draw: impl FnOnce(),
     ) {
-        repaint(commands, &self.colour, || commands.pass(pass, &self.framebuffer, size, draw));
+        self.colour.repaint(commands, || commands.pass(pass, &self.framebuffer, size, draw));
     }
 }
 
@@ -112,7 +112,7 @@ impl HalfDepth {
             (testing, Layout::UNDEFINED),
             (testing, RenderPass::DEPTH_LAYOUT),
         );
-        repaint(commands, &self.copy, || commands.pass(pass, &self.framebuffer, size, draw));
+        self.copy.repaint(commands, || commands.pass(pass, &self.framebuffer, size, draw));
         // Read after write: the next pass tests it.
         commands.barrier(testing, testing);
     }
@@ -120,14 +120,4 @@ impl HalfDepth {
     pub(super) fn as_scene(&self) -> SceneDepth {
         SceneDepth { view: self.copy.view.handle(), layout: SAMPLED_LAYOUT, scale: Vec2::ONE }
     }
-}
-
-fn repaint(commands: Commands, attachment: &Attachment, pass: impl FnOnce()) {
-    let (image, reading) = (attachment.image.handle(), Access::COMPUTE | Access::DRAW);
-    let drawing = (Access::BLEND, RenderPass::COLOUR_LAYOUT);
-    // Write after read: the last frame may still be sampling it.
-    commands.transition(image, Aspect::COLOR, (reading, Layout::UNDEFINED), drawing);
-    pass();
-    // Read after write: shaders sample it.
-    commands.transition(image, Aspect::COLOR, drawing, (reading, SAMPLED_LAYOUT));
 }

@@ -1,0 +1,136 @@
+//! Opaque meshes that a host draws before the particles, which they hide and fade.
+
+mod painter;
+mod shadows;
+mod uploads;
+
+use std::sync::Arc;
+
+use glam::{DAffine3, Vec2, Vec3};
+
+use crate::Sphere;
+use crate::effect::Image;
+pub(super) use painter::Painter;
+
+/// All that a host draws besides particles. With any props, its canvas must have depth.
+#[derive(Clone, Debug, Default)]
+pub struct Scenery {
+    /// The meshes.
+    pub props: Vec<Prop>,
+    /// What lights them.
+    pub lighting: Lighting,
+}
+
+/// A mesh in the world. Both of its sides are drawn.
+///
+/// Geometry and textures stay on the device for as long as each frame has the same `Arc`s. To
+/// deform a mesh, give it a new one.
+#[derive(Clone, Debug, Default)]
+pub struct Prop {
+    /// Its shape.
+    pub geometry: Arc<Geometry>,
+    /// From its own space to the world.
+    pub transform: DAffine3,
+    /// Its surface.
+    pub material: Material,
+}
+
+/// Triangles.
+#[derive(Clone, Debug, Default)]
+pub struct Geometry {
+    /// Their corners.
+    pub vertices: Vec<Vertex>,
+    /// Indices of `vertices`, in either winding.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// A corner of a triangle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vertex {
+    /// In the prop's own space.
+    pub position: Vec3,
+    /// Out of the front. With zero the triangle is shaded flat, and both sides are its front.
+    pub normal: Vec3,
+    /// From the texture's top left. Textures repeat.
+    pub uv: Vec2,
+    /// Linear; it multiplies the material's.
+    pub colour: Vec3,
+}
+
+impl Default for Vertex {
+    /// White, and with no normal.
+    fn default() -> Self {
+        Self { position: Vec3::ZERO, normal: Vec3::ZERO, uv: Vec2::ZERO, colour: Vec3::ONE }
+    }
+}
+
+/// How a prop looks.
+#[derive(Clone, Debug)]
+pub struct Material {
+    /// Linear; it multiplies the texture.
+    pub colour: Vec3,
+    /// `None` is white. Alpha is ignored.
+    pub texture: Option<Arc<Image>>,
+    /// Another texture for the back. It is sampled at 1 − u, so that it reads from behind.
+    pub back: Option<Arc<Image>>,
+    /// With false, the colours reach the canvas as they are.
+    pub lit: bool,
+    /// The strength of the sun's highlight.
+    pub gloss: f32,
+    /// The share of sunlight that shows through from the other side, as it does through paper.
+    pub translucency: f32,
+    /// A UV for the shader to show.
+    pub mark: Option<Mark>,
+}
+
+impl Default for Material {
+    /// Lit, matt and white.
+    fn default() -> Self {
+        Self {
+            colour: Vec3::ONE,
+            texture: None,
+            back: None,
+            lit: true,
+            gloss: 0.0,
+            translucency: 0.0,
+            mark: None,
+        }
+    }
+}
+
+/// A UV that is shown by an orange dot in a ring, whose radius is 0.03 of the texture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mark {
+    /// The ring's centre.
+    pub uv: Vec2,
+    /// Also blacks out what has both a lower u and a lower v, while 0.9 u + 0.1 v is below 0.3.
+    pub masks: bool,
+}
+
+/// A sun and a sky, in linear light. Y is up.
+#[derive(Clone, Copy, Debug)]
+pub struct Lighting {
+    /// The way to the sun, of any length but 0.
+    pub to_sun: Vec3,
+    /// What a white surface that faces the sun takes from it.
+    pub sun: Vec3,
+    /// What one that faces up takes from the sky.
+    pub sky: Vec3,
+    /// The ball within which props cast shadows. The smaller it is, the finer they are.
+    pub shadows: Option<Sphere>,
+    /// How far a shadow's edge blurs each way, for each unit from what casts it.
+    pub softness: f32,
+}
+
+impl Default for Lighting {
+    /// White light from above and in front, with no shadows.
+    fn default() -> Self {
+        Self {
+            to_sun: Vec3::new(-0.4, 1.0, 0.5),
+            sun: Vec3::splat(0.75),
+            sky: Vec3::splat(0.25),
+            shadows: None,
+            softness: 0.1,
+        }
+    }
+}
