@@ -71,7 +71,11 @@ void main() {
     job.first_pose = roll.first_pose + 2u * number;
     poses[job.first_pose] = resident.pose;
     if (call.new_pose != NONE) {
+        // All the instance's tracks share the new pose, and each keeps its own parameters.
         Pose pose = poses[call.new_pose];
+        pose.speed = resident.pose.speed;
+        pose.size = resident.pose.size;
+        pose.colour = resident.pose.colour;
         // The short way round.
         if (dot(pose.rotation, resident.pose.rotation) < 0.0) pose.rotation = -pose.rotation;
         poses[job.first_pose + 1u] = pose;

@@ -18,6 +18,16 @@ pub enum Error {
     /// An argument or the order of calls is wrong; the text says which, and what would be right.
     #[error("{0}")]
     Misuse(&'static str),
+    /// The effect has nothing of this name.
+    #[error("the effect has no {what} called {name:?}; it has {known:?}")]
+    Unknown {
+        /// What was looked for.
+        what: &'static str,
+        /// The name that was given.
+        name: String,
+        /// The names that would do.
+        known: Vec<String>,
+    },
     /// A handle outlived the thing it named.
     #[error("this {0} has been removed")]
     Stale(&'static str),
@@ -94,6 +104,14 @@ pub enum Obstacle {
 }
 
 impl Error {
+    pub(crate) fn unknown<'a>(
+        what: &'static str,
+        name: &str,
+        known: impl Iterator<Item = &'a str>,
+    ) -> Self {
+        Self::Unknown { what, name: name.into(), known: known.map(String::from).collect() }
+    }
+
     pub(crate) fn unless_valid(problems: Vec<Problem>) -> Result<()> {
         if problems.is_empty() { Ok(()) } else { Err(Self::InvalidEffect(problems)) }
     }

@@ -161,13 +161,16 @@ struct Look {
 
 // ---- Made by the host each frame
 
-// An affine transform, taken apart so that it can be interpolated.
+// An affine transform, taken apart so that it can be interpolated, and the host's parameters then.
 struct Pose {
     vec4 rotation;
     vec3 position;
+    float speed;            // this, the size and the colour are factors
     vec3 scale;             // x is negative in a mirrored pose
+    float size;
     vec3 shear;             // y into x, z into x, z into y
     vec3 stretch;           // how much larger things are along the world's axes; x is as in scale
+    vec4 colour;
 };
 
 // Consecutive particles of one emitter: a run of evenly spaced births, or the contents of a ring.
@@ -202,7 +205,7 @@ struct Job {
     uint now_from_horizon;
     uint horizon_step;      // the number of the step that starts there
     float blend_per_tick;   // how fast passages go from `from` to `to`, which they reach now
-    uint passages;          // into the effect's space, and then into the scene's
+    uint passages;          // into the effect's space, then the scene's, then the host's force
     uint scene_layers;
 };
 

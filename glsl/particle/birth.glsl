@@ -1,8 +1,9 @@
 // When, where and how fast a particle was born.
 
 Pose mix_poses(Pose a, Pose b, float t) {
-    return Pose(normalize(mix(a.rotation, b.rotation, t)), mix(a.position, b.position, t),
-                mix(a.scale, b.scale, t), mix(a.shear, b.shear, t), mix(a.stretch, b.stretch, t));
+    return Pose(normalize(mix(a.rotation, b.rotation, t)), mix(a.position, b.position, t), mix(a.speed, b.speed, t),
+                mix(a.scale, b.scale, t), mix(a.size, b.size, t), mix(a.shear, b.shear, t),
+                mix(a.stretch, b.stretch, t), mix(a.colour, b.colour, t));
 }
 
 vec3 pose_vector(Pose pose, vec3 v) {
@@ -44,7 +45,7 @@ void launch(uint index, uint who, inout Birth birth) {
     }
 
     vec3 position = start_position(who);
-    vec3 velocity = start_direction(who, position) * random_in(emitter.speed, who, DRAW_SPEED);
+    vec3 velocity = start_direction(who, position) * (random_in(emitter.speed, who, DRAW_SPEED) * pose.speed);
     birth.position = origin + pose_vector(pose, position);
     birth.velocity = inherited + pose_vector(pose, velocity);
     birth.scale = pose.stretch;

@@ -7,6 +7,7 @@
 #include "particle/birth.glsl"
 #include "particle/life.glsl"
 #include "particle/flight.glsl"
+#include "particle/dye.glsl"
 #include "particle/brood.glsl"
 #include "particle/appearance.glsl"
 
@@ -35,7 +36,10 @@ bool evaluate(uint index, bool advancing, out Particle particle) {
     bool from_run = !is_stored(index);
     bool needs_start = !STEPPED || newborn || ROTATION_ALIGN;
     if (needed && (CARRIED ? newborn : from_run && needs_start)) launch(index, life.who, birth);
-    if (newborn && job.first_birth != NONE && (CARRIED || from_run)) births[job.first_birth + ring_slot(index)] = birth;
+    if (newborn && job.first_birth != NONE && (CARRIED || from_run)) {
+        births[job.first_birth + ring_slot(index)] = birth;
+        if (DYED) save_dye(index, dye_at_birth(index));
+    }
     if (!needed) return false;
 
     Flight flight = Flight(Motion(birth.position, birth.velocity, false), 0u);
@@ -56,5 +60,10 @@ bool evaluate(uint index, bool advancing, out Particle particle) {
     if (STEPPED && advancing && (newborn || flight.time != saved_time)) save_state(index, flight.motion);
     if (!life.alive || motion.killed) return false;
     particle = appearance(birth, life, motion);
+    if (DYED) {
+        Dye dye = dye_of(index);
+        particle.colour *= dye.colour;
+        particle.size *= dye.size;
+    }
     return true;
 }

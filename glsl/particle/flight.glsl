@@ -9,6 +9,7 @@
 #include "affectors/colliders.glsl"
 #include "affectors/curl_noise.glsl"
 #include "affectors/fields.glsl"
+#include "affectors/host_force.glsl"
 #include "affectors/radial.glsl"
 #include "affectors/random_velocity.glsl"
 
@@ -51,6 +52,7 @@ Motion take_step(uint who, vec3 scale, Motion start, uint from, uint to) {
     vec3 middle = start.position + start.velocity * (0.5 * time);
     uint half_way = (from + to) / 2u;
     vec3 acceleration = steady_acceleration(scale);
+    if (HOST_FORCE) acceleration += host_force(scale, blend_at(float(half_way)));
     if (RADIAL) acceleration += radial(who, middle, blend_at(float(half_way)));
     if (FIELDS) acceleration += fields(middle, half_way);
     if (PLANAR) acceleration.z = 0.0;

@@ -22,6 +22,7 @@ pub(crate) use packing::{Output, Packing, Record, Stretches};
 use fearless_simd::{Level, dispatch};
 
 use crate::error::Result;
+use crate::layout::DYED;
 use crate::world::{Census, Plan, Simulator, World};
 use storage::Storage;
 use task::Tasks;
@@ -39,7 +40,9 @@ impl Simulation {
 
     /// This comes first in a frame. Each particle has a birth, so if they fit, their numbers fit 32 bits.
     pub(crate) fn make_room(&mut self, world: &World) -> Result<()> {
-        self.storage.make_room(world.slots(Simulator::Cpu))
+        let mut variants = world.plan().busy_variants(Simulator::Cpu);
+        let has_dyes = variants.any(|variant| variant.key.switches.any_of(DYED));
+        self.storage.make_room(world.slots(Simulator::Cpu), has_dyes)
     }
 
     /// Brings every particle to the present, and writes the sprites if there is an `output`.

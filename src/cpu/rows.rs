@@ -2,6 +2,7 @@
 
 use super::common::prelude::*;
 use super::particle::birth::Birth;
+use super::particle::dye::Dye;
 use super::particle::evaluate::Particles;
 use super::particle::motion::Motion;
 
@@ -17,6 +18,7 @@ const WHO: usize = 12;
 const LIFETIME: usize = 13;
 pub(super) const BIRTH_WORDS: usize = 15;
 pub(super) const STATE_WORDS: usize = 6;
+pub(super) const DYE_WORDS: usize = 5;
 
 /// As the last word of a velocity. No real speed is this large.
 const KILLED: f32 = 3e38;
@@ -28,6 +30,7 @@ pub(super) const ROWS_AHEAD: usize = 96;
 pub(crate) struct Rows<'a, const N: usize>(pub(super) [&'a mut [u32]; N]);
 pub(crate) type Births<'a> = Rows<'a, BIRTH_WORDS>;
 pub(crate) type States<'a> = Rows<'a, STATE_WORDS>;
+pub(crate) type Dyes<'a> = Rows<'a, DYE_WORDS>;
 
 /// Consecutive particles of a task, one in each lane.
 #[derive(Clone, Copy)]
@@ -260,5 +263,23 @@ impl States<'_> {
         let z = select(motion.killed, all(motion.killed, KILLED), motion.velocity.z);
         self.set_vectors(packet, POSITION, motion.position);
         self.set_vectors(packet, VELOCITY, Vec3s { z, ..motion.velocity });
+    }
+}
+
+impl Dyes<'_> {
+    #[inline(always)]
+    pub(crate) fn load<S: Simd>(&self, packet: Packet<S>) -> Dye<S> {
+        let Vec3s { x, y, z } = self.vectors(packet, 0);
+        let w = Floats::from_bits(self.words(packet, 3));
+        Dye { colour: Vec4s { x, y, z, w }, size: Floats::from_bits(self.words(packet, 4)) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn save<S: Simd>(&mut self, packet: Packet<S>, lanes: Mask<S>, dye: Dye<S>) {
+        let Vec4s { x, y, z, w } = dye.colour;
+        for (column, floats) in [x, y, z, w, dye.size].into_iter().enumerate() {
+            let words = update(lanes, floats.to_bits(), self.words(packet, column));
+            self.set_words(packet, column, words);
+        }
     }
 }

@@ -3,7 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::rows::{BIRTH_WORDS, Births, ID, POSITION, ROWS_PER_LINE, STATE_WORDS, States, TICK};
+use super::rows::{
+    BIRTH_WORDS, Births, DYE_WORDS, Dyes, ID, POSITION, ROWS_PER_LINE, STATE_WORDS, States, TICK,
+};
 use crate::error::{Error, Result};
 use crate::layout::NONE;
 use crate::world::{BIRTHS, STATES, Slots};
@@ -20,6 +22,7 @@ const STAGGER: usize = 7;
 pub(crate) struct Kept<'a> {
     pub(crate) births: Births<'a>,
     pub(crate) states: States<'a>,
+    pub(crate) dyes: Dyes<'a>,
     pub(crate) children: Vec<Child>,
 }
 
@@ -66,16 +69,23 @@ impl<const N: usize> Columns<N> {
 pub(super) struct Storage {
     pub(super) births: Columns<BIRTH_WORDS>,
     pub(super) states: Columns<STATE_WORDS>,
+    /// Each is in the row of its particle's state.
+    pub(super) dyes: Columns<DYE_WORDS>,
 }
 
 impl Storage {
     pub(super) fn new() -> Self {
-        Self { births: Columns(Default::default()), states: Columns(Default::default()) }
+        Self {
+            births: Columns(Default::default()),
+            states: Columns(Default::default()),
+            dyes: Columns(Default::default()),
+        }
     }
 
-    pub(super) fn make_room(&mut self, slots: &Slots) -> Result<()> {
+    pub(super) fn make_room(&mut self, slots: &Slots, has_dyes: bool) -> Result<()> {
         self.births.grow_to(BIRTHS, slots.birth_count())?;
         self.states.grow_to(STATES, slots.state_count())?;
+        self.dyes.grow_to(STATES, if has_dyes { slots.state_count() } else { 0 })?;
         for wipe in &slots.wipes {
             self.births.whole()[TICK + 1][wipe.start as usize..wipe.end as usize].fill(NONE);
         }

@@ -34,6 +34,10 @@ pub(crate) struct Task<'a> {
 }
 
 impl Task<'_> {
+    fn state_row(&self, switch: Switches) -> Option<u32> {
+        self.switches.any_of(switch).then(|| self.job.first_state + self.ring_slot)
+    }
+
     pub(super) fn packet_count(&self) -> usize {
         (self.count as usize).div_ceil(LANES)
     }
@@ -106,10 +110,13 @@ impl<'a> Tasks<'a> {
         );
         all.deal(
             storage.states.whole(),
-            |task| {
-                task.switches.any_of(layout::STEPPED).then(|| task.job.first_state + task.ring_slot)
-            },
+            |task| task.state_row(layout::STEPPED),
             |task, rows| task.kept.states = Rows(rows),
+        );
+        all.deal(
+            storage.dyes.whole(),
+            |task| task.state_row(layout::DYED),
+            |task, rows| task.kept.dyes = Rows(rows),
         );
         all
     }
@@ -160,7 +167,12 @@ impl<'a> Tasks<'a> {
                     first,
                     ring_slot,
                     count,
-                    kept: Kept { births: Rows::none(), states: Rows::none(), children: Vec::new() },
+                    kept: Kept {
+                        births: Rows::none(),
+                        states: Rows::none(),
+                        dyes: Rows::none(),
+                        children: Vec::new(),
+                    },
                     sprites: &mut [],
                     details: &mut [],
                 });

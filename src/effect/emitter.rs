@@ -4,13 +4,13 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::notation::{omit, optional_size};
-use super::{Affectors, Colour, ColourRange, Layers, Look, Range, Shape};
+use super::{Affectors, Colour, ColourRange, Layers, Look, Parameters, Range, Shape};
 
 /// One source of particles. Times are in seconds and angles in degrees.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Emitter {
-    /// A label for people, and for `carried_by`.
+    /// A label for people, for `carried_by`, and for the bursts that a host asks for.
     #[serde(skip_serializing_if = "omit::default")]
     pub name: String,
     /// The name of another emitter, each of whose particles carries a copy of this one while it
@@ -75,6 +75,9 @@ pub struct Emitter {
     /// How long it stays off between loops.
     #[serde(skip_serializing_if = "omit::default")]
     pub loop_delay: Range,
+    /// What the host may change while it plays.
+    #[serde(skip_serializing_if = "omit::default")]
+    pub parameters: Parameters,
     /// What changes its particles as they age.
     #[serde(skip_serializing_if = "omit::default")]
     pub affectors: Affectors,
@@ -121,6 +124,7 @@ impl Default for Emitter {
             duration: None,
             looping: false,
             loop_delay: 0.0.into(),
+            parameters: Parameters::default(),
             affectors: Affectors::default(),
             look: Look::default(),
         }

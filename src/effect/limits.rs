@@ -34,3 +34,7 @@ pub const MAX_DESCENDANTS: u64 = 16_384;
 pub const MAX_CARRIER_SECONDS: f32 = 3600.0;
 /// Emitters in a chain, each carried by the one before.
 pub const MAX_GENERATIONS: usize = 8;
+/// A parameter that multiplies a rate, a speed or a size.
+pub const MAX_FACTOR: f32 = 1000.0;
+/// Particles in one burst that a host asks for.
+pub const MAX_BURST: u32 = 10_000_000;

@@ -12,6 +12,7 @@ mod layers;
 pub mod limits;
 mod look;
 mod notation;
+mod parameters;
 mod problem;
 mod shape;
 mod sprite;
@@ -30,6 +31,7 @@ pub use look::{
     Address, Billboard, Blend, BlendFactor, Filter, Flipbook, Look, NearFade, Origin, Playback,
     Rotate, StartFrame, Texture,
 };
+pub use parameters::{Parameters, Value};
 pub use problem::{KeyPath, Problem, Step};
 pub use shape::{Shape, Spread};
 pub use sprite::Sprite;

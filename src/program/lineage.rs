@@ -58,10 +58,8 @@ pub(super) fn trace(
 
         emitters[root].lineage.slots = 1;
         for carrier in family.members.clone() {
-            if emitters[carrier].is_stepped() {
-                emitters[carrier].lineage.states_before = family.states;
-                family.states += emitters[carrier].lineage.slots;
-            }
+            emitters[carrier].lineage.states_before = family.states;
+            family.states += emitters[carrier].lineage.slots * emitters[carrier].states_each();
             let first = tables.broods.len();
             for child in carried_by(carrier) {
                 let [carrier, child] =

@@ -5,6 +5,7 @@ mod body;
 mod lineage;
 mod look;
 mod motion;
+mod parameters;
 pub(crate) mod random;
 mod reach;
 pub(crate) mod schedule;
@@ -17,11 +18,14 @@ pub(crate) use blend::BlendState;
 pub(crate) use body::Body;
 pub(crate) use lineage::{Family, Lineage};
 pub(crate) use look::{Appearance, Traits};
+use parameters::Parameters;
+pub(crate) use parameters::Steering;
 use schedule::Source;
 pub(crate) use schedule::{Schedule, TickRange, Ticks, seconds, ticks};
 pub(crate) use sheet::Sheet;
 pub(crate) use tables::{Catalogue, Tables};
 
+use crate::effect::limits::MAX_FACTOR;
 use crate::effect::{Effect, Layers, Space};
 use crate::error::{Error, Result};
 use crate::layout::{self, Switches};
@@ -41,6 +45,8 @@ pub(crate) struct Program {
     pub(crate) space: Space,
     /// Only a quota that the schedule can reach.
     pub(crate) quota: Option<u32>,
+    pub(crate) written_quota: Option<u32>,
+    pub(crate) parameters: Parameters,
     pub(crate) emitters: Vec<EmitterProgram>,
     pub(crate) tables: Tables,
     /// How far from its origin it can draw, in its own units, while it is at rest.
@@ -61,9 +67,12 @@ pub(crate) struct Program {
 
 #[derive(Debug)]
 pub(crate) struct EmitterProgram {
+    pub(crate) name: String,
     pub(crate) schedule: Schedule,
     /// Only a quota that the schedule can reach.
     pub(crate) quota: Option<u32>,
+    pub(crate) written_quota: Option<u32>,
+    pub(crate) steering: Steering,
     pub(crate) layers: Layers,
     pub(crate) lineage: Lineage,
     /// The most births in a lifetime if it can be resident, and otherwise 0.
@@ -77,14 +86,18 @@ pub(crate) struct EmitterProgram {
 impl Program {
     pub(crate) fn bake(effect: &Effect) -> Result<Self> {
         Error::unless_valid(effect.validate())?;
-        let mut tables = Tables::default();
+        let (mut tables, parameters) = (Tables::default(), Parameters::of(effect));
         let mut emitters: Vec<_> = (effect.emitters.iter())
             .map(|emitter| {
                 let schedule = Schedule::of(emitter);
                 let (variant, record) =
                     motion::bake(effect, emitter, schedule.lifetime, &mut tables);
+                let steering = parameters.steering(emitter);
                 EmitterProgram {
-                    quota: reachable(emitter.quota, schedule.most_alive()),
+                    name: emitter.name.clone(),
+                    quota: reachable(emitter.quota, peak(&schedule, &steering)),
+                    written_quota: emitter.quota,
+                    steering,
                     schedule,
                     layers: emitter.layers,
                     lineage: Lineage::default(),
@@ -101,12 +114,12 @@ impl Program {
         {
             emitter.variant |= layout::DIRECT | emitter.appearance.needs;
         }
-        let peak = emitters
+        let most_alive = emitters
             .iter()
             .filter(|emitter| emitter.is_root())
-            .map(EmitterProgram::most_alive)
+            .map(|root| root.quota.map_or_else(|| peak(&root.schedule, &root.steering), f64::from))
             .sum();
-        let quota = reachable(effect.quota, peak);
+        let quota = reachable(effect.quota, most_alive);
         emitters
             .iter_mut()
             .for_each(|emitter| emitter.resident_window = emitter.resident_window().unwrap_or(0));
@@ -119,6 +132,8 @@ impl Program {
         Ok(Self {
             space: effect.space,
             quota,
+            written_quota: effect.quota,
+            parameters,
             reach: reach::of(&emitters, &tables),
             is_flung_by_moves: emitters.iter().any(feels_moves),
             memory: emitters.iter().map(|emitter| emitter.lineage.memory).max().unwrap_or(0),
@@ -175,6 +190,11 @@ pub(crate) struct Room {
     pub(crate) states: u64,
 }
 
+/// The most that may be alive, however the host turns the rate up.
+fn peak(schedule: &Schedule, steering: &Steering) -> f64 {
+    schedule.most_alive() * steering.rate.map_or(1.0, |_| MAX_FACTOR.into())
+}
+
 fn reachable(quota: Option<u32>, peak: f64) -> Option<u32> {
     quota.filter(|&quota| f64::from(quota) < peak)
 }
@@ -187,6 +207,11 @@ impl EmitterProgram {
 
     pub(crate) fn is_stepped(&self) -> bool {
         self.variant.any_of(layout::STEPPED)
+    }
+
+    /// How many states each of its particles keeps.
+    pub(crate) fn states_each(&self) -> u32 {
+        u32::from(self.is_stepped()) + u32::from(self.variant.any_of(layout::DYED))
     }
 
     /// Whether its sprites have a heading, a rotation or a frame.
@@ -221,15 +246,12 @@ impl EmitterProgram {
     }
 
     fn suits_direct_drawing(&self, effect_quota: Option<u32>) -> bool {
-        let most_alive = self.most_alive().min(effect_quota.map_or(f64::INFINITY, f64::from));
+        let quotas = self.quota.into_iter().chain(effect_quota).map(f64::from);
+        let most_alive = quotas.fold(self.schedule.most_alive(), f64::min);
         self.appearance.traits.additive
             && self.appearance.state == BlendState::MAIN
             && most_alive.is_finite()
             && most_alive >= MANY_PARTICLES
             && self.is_root()
-    }
-
-    fn most_alive(&self) -> f64 {
-        self.quota.map_or_else(|| self.schedule.most_alive(), f64::from)
     }
 }

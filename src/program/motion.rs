@@ -4,7 +4,8 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::{Body, Tables, TickRange, shape};
 use crate::effect::{
-    Billboard, Colour, ColourRange, Effect, Emitter, Flipbook, Playback, Range, Scale, StartFrame,
+    Billboard, Colour, ColourRange, Effect, Emitter, Flipbook, Parameters, Playback, Range, Scale,
+    StartFrame,
 };
 use crate::layout::{self, Span, Switches, TICKS_PER_SECOND};
 
@@ -91,6 +92,8 @@ impl Baker<'_> {
         } else {
             (1.0 - f64::from(emitter.angle).to_radians().cos()) as f32
         };
+        let Parameters { size, colour, .. } = &emitter.parameters;
+        self.variant |= layout::DYED.when(size.is_some() || colour.is_some());
         if let Some(point) = emitter.radiate_from {
             self.variant |= layout::RADIATE;
             self.record.radiate_from = self.flat(point);
@@ -126,6 +129,7 @@ impl Baker<'_> {
         let (affectors, effect) = (&emitter.affectors, self.effect);
         let mut stepped =
             (layout::SCENE | layout::FIELDS | layout::COLLIDERS).when(affectors.scene);
+        stepped |= layout::HOST_FORCE.when(emitter.parameters.force.is_some());
         if affectors.radial_acceleration.or(affectors.tangential_acceleration).is_some() {
             stepped |= layout::RADIAL;
             self.record.radial = ends(affectors.radial_acceleration.unwrap_or_default());

@@ -1,6 +1,6 @@
 //! A sphere round all that an instance can be drawing.
 
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DAffine3, DMat3, DVec3, Vec3};
 
 use super::Placement;
 use crate::effect::Space;
@@ -28,6 +28,8 @@ struct Stretch {
 #[derive(Debug)]
 pub(super) struct Wake {
     scale: f64,
+    /// The most that any parameter has multiplied a speed or a size by, and at least 1.
+    boost: f32,
     since: Ticks,
     present: Stretch,
     previous: Stretch,
@@ -43,23 +45,45 @@ impl Wake {
     pub(super) fn new(axes: &DMat3, now: Ticks) -> Self {
         let scale = scale_of(axes);
         let still = Stretch { has_moved: false, travel: 0.0, largest_scale: scale };
-        Self { scale, since: now, present: still, previous: still }
+        Self { scale, boost: 1.0, since: now, present: still, previous: still }
     }
 
-    /// For a move that ends now. `axes` is there if they have changed.
-    pub(super) fn note(&mut self, travel: f64, axes: Option<&DMat3>) {
-        self.scale = axes.map_or(self.scale, scale_of);
+    pub(super) fn restart(&mut self, now: Ticks) {
+        (self.since, self.present, self.previous) = (now, self.at_rest(), self.at_rest());
+    }
+
+    fn at_rest(&self) -> Stretch {
+        Stretch { has_moved: false, travel: 0.0, largest_scale: self.scale }
+    }
+
+    pub(super) fn allow_for(&mut self, factor: f32) {
+        self.boost = self.boost.max(factor);
+    }
+
+    /// For a move that ends now.
+    pub(super) fn note(&mut self, from: &DAffine3, to: &DAffine3) {
+        if from.matrix3 != to.matrix3 {
+            self.scale = scale_of(&to.matrix3);
+        } else if from.translation == to.translation {
+            return;
+        }
         self.present = Stretch {
             has_moved: true,
-            travel: self.present.travel + travel,
+            travel: self.present.travel + from.translation.distance(to.translation),
             largest_scale: self.present.largest_scale.max(self.scale),
         };
+    }
+
+    /// For births at a place that no move need pass through.
+    pub(super) fn note_visit(&mut self, home: &DAffine3, place: &DAffine3) {
+        self.note(home, place);
+        self.note(place, home);
     }
 
     /// Forgets the moves whose particles have died. `now` is the end of every move so far.
     pub(super) fn age(&mut self, now: Ticks, memory: Ticks) {
         if now - self.since >= memory {
-            let still = Stretch { has_moved: false, travel: 0.0, largest_scale: self.scale };
+            let still = self.at_rest();
             (self.since, self.previous) = (now, std::mem::replace(&mut self.present, still));
         }
     }
@@ -71,7 +95,7 @@ impl Wake {
         position: DVec3,
         placement: &Placement,
     ) -> Sphere {
-        let (reach, Self { present, previous, .. }) = (f64::from(program.reach), self);
+        let (reach, Self { present, previous, .. }) = (f64::from(program.reach * self.boost), self);
         if program.space == Space::Local {
             return Sphere {
                 centre: placement.transform.translation,

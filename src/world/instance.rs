@@ -5,6 +5,9 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3, Vec3};
 
 use super::bounds::{Sphere, Wake};
+use super::bursts::Bursts;
+use super::clock::{Clock, LAST_SECOND, LAST_TICK, whole_ticks};
+use super::dials::Dials;
 use super::placement::{Journey, Placement, Pose};
 use super::quota::Ledger;
 use super::resident::Residence;
@@ -13,41 +16,8 @@ use super::track::Track;
 use super::{EffectId, Loaded, Simulator};
 use crate::effect::{Layers, Space};
 use crate::error::{Result, require};
-use crate::layout::TICKS_PER_SECOND;
 use crate::program::schedule::Cursor;
 use crate::program::{Program, Ticks, seconds, ticks};
-
-/// The clock stops here, after about thirty years, so that no count of births overflows.
-const LAST_SECOND: f64 = 1e9;
-const LAST_TICK: Ticks = LAST_SECOND as Ticks * TICKS_PER_SECOND as Ticks;
-
-/// The world's time.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Clock {
-    pub(super) now: Ticks,
-    /// When the last frame was planned.
-    pub(super) planned: Ticks,
-    /// How many steps there have been. One of no length still ends a move.
-    pub(super) steps: u64,
-    spare: f64,
-}
-
-impl Clock {
-    pub(super) fn advance(&mut self, seconds: f64) {
-        self.steps += 1;
-        self.now = self
-            .now
-            .saturating_add(whole_ticks(seconds * f64::from(TICKS_PER_SECOND), &mut self.spare));
-    }
-}
-
-/// Rounds, and keeps what is left over in `spare` for the next time.
-fn whole_ticks(ticks: f64, spare: &mut f64) -> Ticks {
-    let exact = ticks.min(LAST_TICK as f64) + *spare;
-    let whole = (exact + 0.5) as Ticks;
-    *spare = exact - whole as f64;
-    whole
-}
 
 /// One playing copy of an effect, with its own clock, seed and placement.
 #[derive(Debug)]
@@ -77,8 +47,11 @@ pub struct Instance {
     pub(super) tracks: Vec<Track>,
     /// False once a resident's stores have drained.
     pub(super) has_stored: bool,
-    ledger: Option<Box<Ledger>>,
-    wake: Wake,
+    pub(super) ledger: Option<Box<Ledger>>,
+    pub(super) wake: Wake,
+    pub(super) dials: Dials,
+    pub(super) bursts: Bursts,
+    pub(super) is_disposable: bool,
     pub(super) is_thinnable: bool,
     /// It keeps one birth in this many.
     pub(super) stride: u32,
@@ -115,6 +88,9 @@ impl Instance {
             world_steps: clock.steps,
             has_stored: true,
             wake: Wake::new(&placement.transform.matrix3, 0),
+            dials: Dials::new(&program),
+            bursts: Bursts::default(),
+            is_disposable: false,
             is_thinnable: true,
             stride: 1,
             residence: None,
@@ -155,6 +131,7 @@ impl Instance {
         self.evict();
         self.arrive(self.next_pose());
         self.journey.from = self.journey.to;
+        self.turn_dials(self.now);
         Ok(())
     }
 
@@ -168,17 +145,25 @@ impl Instance {
     pub fn seek(&mut self, time: f64) -> Result<()> {
         require((0.0..=LAST_SECOND).contains(&time), "a time must be from 0 to 1e9 seconds")?;
         self.teleport(self.placement)?;
+        (self.now, self.spare, self.stopped) = (ticks(time), 0.0, false);
+        self.bursts = Bursts::default();
+        self.replay();
+        Ok(())
+    }
+
+    /// Forgets its particles, and works out those of the schedule again.
+    pub(super) fn replay(&mut self) {
+        self.turn_dials(self.now);
         for track in &mut self.tracks {
             track.store.clear();
-            track.cursor = Cursor::start(track.origin.sequence(&self.program));
+            track.cursor =
+                Cursor::start(track.origin.sequence(&self.program), track.cursor.factor());
             track.carried_velocity = Vec3::ZERO;
         }
         self.ledger = Ledger::of(&self.program);
-        (self.now, self.spare, self.stopped) = (ticks(time), 0.0, false);
         (self.journey_start, self.first_unseen) = (self.now, 0);
-        self.wake = Wake::new(&self.journey.to.matrix3, self.now);
+        self.wake.restart(self.now);
         self.emit(&Move::still(self.pose));
-        Ok(())
     }
 
     /// Holds its clock, or lets it run again.
@@ -225,22 +210,27 @@ impl Instance {
         self.stopped = true;
     }
 
+    /// Has the first frame after it [is finished](Self::is_finished) remove it, and its id go stale.
+    /// An endless effect must be stopped too.
+    pub fn remove_when_finished(&mut self) {
+        self.is_disposable = true;
+    }
+
     /// Whether no more will be born and the longest lifetime has passed since the last was.
     pub fn is_finished(&self) -> bool {
-        self.tracks.iter().all(|track| {
-            let sequence = track.origin.sequence(&self.program);
-            (self.stopped || track.cursor.is_spent(sequence, self.now))
-                && !track.store.has_births_from(track.origin.oldest_living(&self.program, self.now))
-        })
+        !self.bursts.are_waiting()
+            && self.tracks.iter().all(|track| {
+                let sequence = track.origin.sequence(&self.program);
+                (self.stopped || track.cursor.is_spent(sequence, self.now))
+                    && !track
+                        .store
+                        .has_births_from(track.origin.oldest_living(&self.program, self.now))
+            })
     }
 
     /// Whether its clock is the world's, and its births go on.
     pub(super) fn runs_freely(&self) -> bool {
         !self.paused && !self.stopped && self.time_scale == 1.0
-    }
-
-    pub(super) fn has_quota(&self) -> bool {
-        self.ledger.is_some()
     }
 
     /// Takes the steps that it has missed, as one.
@@ -277,16 +267,23 @@ impl Instance {
         }
         if self.now > start && self.first_unseen > start {
             (self.journey.from, self.journey_start) = (from_transform, start);
+            self.dials.begin_journey();
         }
         if let Some(to) = to {
             self.arrive(to);
         }
         self.wake.age(self.now, self.program.memory);
+        if !self.dials.is_empty() {
+            self.turn_dials(start);
+        }
+        if self.bursts.are_waiting() {
+            self.release_bursts();
+        }
         if self.now == start || self.stopped || self.residence.is_some() {
             return;
         }
         self.measure_travel(moved.then_some(&from_transform), start);
-        self.emit(&if from == self.pose {
+        self.emit(&if from == self.pose && self.dials.are_still() {
             Move::still(from)
         } else {
             Move { from: from.leading_to(&self.pose), to: self.pose, start, end: self.now }
@@ -309,7 +306,7 @@ impl Instance {
         }
     }
 
-    fn next_pose(&self) -> Pose {
+    pub(super) fn next_pose(&self) -> Pose {
         let transform = &self.placement.transform;
         match self.program.space {
             Space::Local => Pose::IDENTITY,
@@ -322,12 +319,7 @@ impl Instance {
 
     fn arrive(&mut self, pose: Pose) {
         let (from, to) = (&self.journey.to, &self.placement.transform);
-        if from != to {
-            self.wake.note(
-                from.translation.distance(to.translation),
-                (from.matrix3 != to.matrix3).then_some(&to.matrix3),
-            );
-        }
+        self.wake.note(from, to);
         if let Some(residence) = &mut self.residence {
             residence.news.pose = self.program.space == Space::World;
         }
@@ -361,7 +353,7 @@ impl Instance {
     pub(super) fn emit(&mut self, motion: &Move) {
         for track in &mut self.tracks {
             track.store.forget_fresh_before(track.origin.oldest_living(&self.program, self.now));
-            if track.origin.quota(&self.program).is_none() {
+            if self.ledger.as_ref().is_none_or(|ledger| ledger.quota(&track.origin).is_none()) {
                 track.emit(&self.program, self.now, motion);
             }
         }

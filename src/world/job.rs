@@ -54,7 +54,8 @@ impl Subject<'_> {
         }
         if !self.emitter().is_root() {
             job.present_pose = surroundings.poses.len() as u32;
-            surroundings.poses.push(self.instance.pose.record(self.work.anchor));
+            let tuning = self.instance.dials.present_tuning(&self.emitter().steering);
+            surroundings.poses.push(self.instance.pose.tuned(tuning).record(self.work.anchor));
         }
         if self.emitter().is_stepped() {
             self.describe_steps(&mut job, &mut surroundings.passages);
@@ -125,6 +126,10 @@ impl Subject<'_> {
             let [origin_high, origin_low] = split(origin);
             let passage = if space == Space::World { direct() } else { Passage::along(&from, &to) };
             passages.push(Passage { origin_high, origin_low, ..passage });
+        }
+        if let Some(forces) = instance.dials.force(&emitter.steering) {
+            let [from, to] = forces.map(|force| DAffine3::from_translation(force.into()));
+            passages.push(Passage::along(&from, &to));
         }
     }
 

@@ -2,16 +2,19 @@
 //!
 //! Each frame the world writes a [`Plan`], which is all that a simulator sees of it.
 
+mod attendance;
 mod bounds;
+mod bursts;
 mod calls;
 mod census;
+mod clock;
+mod dials;
 mod instance;
 mod job;
 mod observers;
 mod placement;
 mod plan;
 mod quota;
-mod residence;
 mod resident;
 mod roster;
 mod run;
@@ -167,7 +170,9 @@ impl World {
         self.plan.begin(&self.effects, self.roster.clock.now);
         self.scene.write(&mut self.plan.scene);
         self.slots.iter_mut().for_each(|slots| slots.wipes.clear());
-        self.roster.plan(&mut self.plan, &mut self.slots);
+        for finished in self.roster.plan(&mut self.plan, &mut self.slots) {
+            self.remove(finished).ok();
+        }
         self.plan.finish();
     }
 

@@ -2,6 +2,7 @@
 
 use glam::{DAffine3, DMat3, DVec3, Mat3, Quat, Vec3};
 
+use super::dials::Tuning;
 use crate::error::{Result, require};
 use crate::layout;
 
@@ -98,6 +99,8 @@ pub(super) struct Pose {
     shear: Vec3,
     /// How much larger things are along the world's axes, with the sign of `scale`.
     pub(super) stretch: Vec3,
+    /// An instance's is neutral, and each track puts in its own.
+    tuning: Tuning,
 }
 
 impl Pose {
@@ -107,6 +110,7 @@ impl Pose {
         scale: Vec3::ONE,
         shear: Vec3::ZERO,
         stretch: Vec3::ONE,
+        tuning: Tuning::NEUTRAL,
     };
 
     /// By Gram-Schmidt. An axis that is scaled to nothing may point anywhere.
@@ -127,11 +131,16 @@ impl Pose {
                 * DVec3::new(mirror, 1.0, 1.0))
             .as_vec3(),
             shear: DVec3::new(x.dot(y_axis), x.dot(z_axis), y.dot(z_axis)).as_vec3(),
+            tuning: Tuning::NEUTRAL,
         }
     }
 
     pub(super) fn at(self, position: DVec3) -> Self {
         Self { position, ..self }
+    }
+
+    pub(super) fn tuned(self, tuning: Tuning) -> Self {
+        Self { tuning, ..self }
     }
 
     /// This pose as the start of a move to `end`: turning the short way, and never through the
@@ -156,6 +165,9 @@ impl Pose {
             scale: self.scale,
             shear: self.shear,
             stretch: self.stretch,
+            speed: self.tuning.speed,
+            size: self.tuning.size,
+            colour: self.tuning.colour,
             ..Default::default()
         }
     }

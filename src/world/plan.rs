@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use slotmap::{SecondaryMap, SlotMap};
 
+use super::attendance::window;
 use super::job::{Subject, Surroundings};
-use super::residence::window;
 use super::resident::{Address, Register};
 use super::scene::SceneRecords;
 use super::slots::Slots;

@@ -7,7 +7,7 @@
 use glam::DVec3;
 use slotmap::{SecondaryMap, SlotMap};
 
-use super::instance::Clock;
+use super::clock::Clock;
 use super::observers::Observers;
 use super::resident::Address;
 use super::slots::Slots;
@@ -101,8 +101,9 @@ impl Roster {
     }
 
     /// Adds all that are seen to the plan, and lets those sleep that can. `slots` is by simulator.
-    pub(super) fn plan(&mut self, plan: &mut Plan, slots: &mut [Slots]) {
-        let mut rationing = self.rationing();
+    /// The result is those that are to remove themselves.
+    pub(super) fn plan(&mut self, plan: &mut Plan, slots: &mut [Slots]) -> Vec<InstanceId> {
+        let (mut rationing, mut finished) = (self.rationing(), Vec::new());
         self.awake.clear();
         self.order.retain(|&id| {
             let Some(seat) = self.seats.get_mut(id) else { return false };
@@ -129,6 +130,10 @@ impl Roster {
 
             let instance = &mut self.instances[id];
             instance.catch_up(self.clock);
+            if instance.is_disposable && instance.is_finished() {
+                finished.push(id);
+                return false;
+            }
             seat.bounds = instance.bounds();
             let is_seen = self.observers.see(&seat.bounds);
             instance.plan(id, is_seen, stride, plan, &mut slots[instance.simulator as usize]);
@@ -140,6 +145,7 @@ impl Roster {
             true
         });
         (self.clock.planned, self.has_stepped) = (self.clock.now, false);
+        finished
     }
 
     /// Brings the seats of those that are awake up to date, and weighs them all against the budget.

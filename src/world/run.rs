@@ -40,6 +40,10 @@ pub(super) struct Run {
 }
 
 impl Run {
+    pub(super) fn still(births: Births, pose: Pose) -> Self {
+        Self { births, motion: Move::still(pose), carried_velocity: Vec3::ZERO }
+    }
+
     pub(super) fn is_followed_by(&self, next: &Self) -> bool {
         self.motion.end == next.motion.end
             && self.motion.to == next.motion.to

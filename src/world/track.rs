@@ -3,6 +3,8 @@
 use glam::Vec3;
 
 use super::Simulator;
+use super::dials::Tuning;
+use super::placement::Pose;
 use super::resident::Resident;
 use super::run::{Move, Run};
 use super::store::{LARGEST_FIRST_RING, Needs, Store};
@@ -64,7 +66,7 @@ impl Origin {
     }
 
     /// The tighter of the quotas that it can reach.
-    pub(super) fn quota(&self, program: &Program) -> Option<u32> {
+    fn quota(&self, program: &Program) -> Option<u32> {
         program.quota.into_iter().chain(self.emitter(program).quota).min()
     }
 
@@ -92,6 +94,8 @@ pub(super) struct Track {
     pub(super) resident: Option<Resident>,
     /// What births of the present step inherit.
     pub(super) carried_velocity: Vec3,
+    /// At that step's start and end.
+    pub(super) tunings: [Tuning; 2],
 }
 
 impl Track {
@@ -104,10 +108,11 @@ impl Track {
         origins
             .map(|origin| Self {
                 origin,
-                cursor: Cursor::start(origin.sequence(program)),
+                cursor: Cursor::start(origin.sequence(program), 1.0),
                 store: Store::default(),
                 resident: None,
                 carried_velocity: Vec3::ZERO,
+                tunings: [Tuning::NEUTRAL; 2],
             })
             .collect()
     }
@@ -121,7 +126,14 @@ impl Track {
     }
 
     pub(super) fn keep(&mut self, births: Births, motion: &Move) {
-        self.store.push(Run { births, motion: *motion, carried_velocity: self.carried_velocity });
+        let (from, to) = (motion.from.tuned(self.tunings[0]), motion.to.tuned(self.tunings[1]));
+        let motion = if from == to { Move::still(to) } else { Move { from, to, ..*motion } };
+        self.store.push(Run { births, motion, carried_velocity: self.carried_velocity });
+    }
+
+    /// Births of an instance that is at rest, and whose parameters are too.
+    pub(super) fn run_at(&self, births: Births, pose: Pose) -> Run {
+        Run::still(births, pose.tuned(self.tunings[1]))
     }
 
     /// Every birth up to `now` that may still be alive then, so a long step costs one lifetime.

@@ -6,6 +6,7 @@ mod colliders;
 mod crowds;
 mod emission;
 mod fields;
+mod gameplay;
 mod moving;
 mod parity;
 mod quota;

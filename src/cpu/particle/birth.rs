@@ -1,5 +1,6 @@
 //! When, where and how fast a particle was born.
 
+use super::dye::dye_at_birth;
 use super::motion::Motion;
 use super::shape::{start_direction, start_position};
 use crate::cpu::common::prelude::*;
@@ -24,9 +25,10 @@ struct Pose<S: Simd> {
     scale: Vec3s<S>,
     shear: Vec3s<S>,
     stretch: Vec3s<S>,
+    speed: Floats<S>,
 }
 
-select_fields!(Pose: rotation position scale shear stretch);
+select_fields!(Pose: rotation position scale shear stretch speed);
 
 #[simd]
 fn pose<S: Simd>(inputs: &Inputs<S>, number: u32) -> Pose<S> {
@@ -37,6 +39,7 @@ fn pose<S: Simd>(inputs: &Inputs<S>, number: u32) -> Pose<S> {
         scale: all(inputs, pose.scale),
         shear: all(inputs, pose.shear),
         stretch: all(inputs, pose.stretch),
+        speed: all(inputs, pose.speed),
     }
 }
 
@@ -50,6 +53,7 @@ fn mix_poses<S: Simd>(t: Floats<S>, a: Pose<S>, b: Pose<S>) -> Pose<S> {
         scale: a.scale.mix(b.scale, t),
         shear: a.shear.mix(b.shear, t),
         stretch: a.stretch.mix(b.stretch, t),
+        speed: mix(a.speed, b.speed, t),
     }
 }
 
@@ -66,6 +70,11 @@ pub(super) fn is_moving(job: &layout::Job) -> bool {
     job.blend_first > 0.0 || job.blend_step > 0.0
 }
 
+#[inline(always)]
+pub(super) fn blend_at_birth<S: Simd>(job: &layout::Job, index: Uints<S>) -> Floats<S> {
+    job.blend_first + float(index) * job.blend_step
+}
+
 #[simd]
 fn pose_at_birth<S: Simd>(inputs: &Inputs<S>, index: Uints<S>) -> Pose<S> {
     let job = inputs.job;
@@ -73,7 +82,7 @@ fn pose_at_birth<S: Simd>(inputs: &Inputs<S>, index: Uints<S>) -> Pose<S> {
     if !is_moving(job) {
         return first;
     }
-    let blend = job.blend_first + float(index) * job.blend_step;
+    let blend = blend_at_birth(job, index);
     select(blend.simd_gt(0.0), mix_poses(blend, first, pose(inputs, job.first_pose + 1)), first)
 }
 
@@ -104,6 +113,9 @@ pub(crate) fn bear_newborns<S: Simd>(
     }
     let birth = launch(inputs, packet, &kept.births, id, tick);
     kept.births.save(packet, newborn, &birth);
+    if inputs.has(layout::DYED) {
+        kept.dyes.save(packet, newborn, dye_at_birth(inputs, packet.index()));
+    }
     if inputs.has(layout::STEPPED) {
         let start = Motion::new(birth.position, birth.velocity);
         kept.states.save(packet, update(newborn, start, kept.states.load(packet)));
@@ -130,7 +142,7 @@ fn launch<S: Simd>(
 
     let who = identity(all(inputs, job.seed), id);
     let position = start_position(inputs, who);
-    let speed = random_in(emitter.speed, who, layout::DRAW_SPEED);
+    let speed = random_in(emitter.speed, who, layout::DRAW_SPEED) * pose.speed;
     let velocity = start_direction(inputs, who, position) * speed;
     let extra_life = wide_scale(emitter.lifetime_span, random_bits(who, layout::DRAW_LIFETIME), 0);
     Birth {

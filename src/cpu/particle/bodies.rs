@@ -31,7 +31,7 @@ pub(crate) struct Way<'a> {
 }
 
 impl<'a> Way<'a> {
-    pub(super) fn new(passage: &'a Passage) -> Self {
+    pub(crate) fn new(passage: &'a Passage) -> Self {
         let axes = [passage.to.x, passage.to.y, passage.to.z].map(Vec4::truncate);
         Self {
             passage,

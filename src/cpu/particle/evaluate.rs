@@ -4,6 +4,7 @@
 //! time. A switch is then tested once for the batch, and each stage's values stay in registers.
 
 use super::appearance::{Appearance, appearance};
+use super::dye::apply_dyes;
 use super::flight::{Flight, Step, flight_of, motion_at};
 use super::life::{Life, life_of};
 use super::motion::{Motion, steady_acceleration};
@@ -126,4 +127,7 @@ pub(crate) fn evaluate<S: Simd>(
 ) {
     catch_up(inputs, batch, kept, advancing);
     appearance(inputs, batch, &kept.births);
+    if inputs.has(layout::DYED) {
+        apply_dyes(inputs, batch, &kept.dyes);
+    }
 }

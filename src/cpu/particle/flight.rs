@@ -4,7 +4,7 @@ use super::bodies::blend_at;
 use super::evaluate::Particles;
 use super::life::{from_horizon, unseen_ticks};
 use super::motion::{Motion, RESTING_SPEED, coast, glide};
-use crate::cpu::affectors::{colliders, fields, orbit, radial, random_velocity};
+use crate::cpu::affectors::{colliders, fields, host_force, orbit, radial, random_velocity};
 use crate::cpu::common::prelude::*;
 use crate::cpu::rows::{Births, States};
 use crate::cpu::storage::Kept;
@@ -73,6 +73,12 @@ fn stepping<S: Simd>(batch: &mut [Particles<S>]) -> impl Iterator<Item = &mut Pa
 fn accelerate<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>]) {
     for p in stepping(batch) {
         p.step.acceleration = p.steady;
+    }
+    if inputs.has(layout::HOST_FORCE) {
+        for p in stepping(batch) {
+            let blend = blend_at(inputs.job, p.step.middle(&p.motion).1);
+            p.step.acceleration = p.step.acceleration + host_force(inputs, p.scale, blend);
+        }
     }
     if inputs.has(layout::RADIAL) {
         for p in stepping(batch) {

@@ -6,6 +6,7 @@ pub(super) mod bodies;
 pub(super) mod brood;
 pub(super) mod contact;
 pub(super) mod curve;
+pub(super) mod dye;
 pub(super) mod evaluate;
 pub(super) mod flight;
 pub(super) mod inputs;

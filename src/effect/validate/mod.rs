@@ -7,6 +7,7 @@ mod check;
 mod emitter;
 mod host_memory;
 mod look;
+mod parameters;
 mod room;
 
 use super::limits::{MAX_EMITTERS, STEP_RATES};
@@ -38,6 +39,9 @@ fn emitters(check: &mut Check, effect: &Effect) {
         countable &= emitter::timing(check, emitter);
         countable &= few && carried::lineage(check, emitter, effect);
         emitter::birth(check, emitter, effect);
+        if few {
+            parameters::parameters(&mut check.at("parameters"), emitter, effect);
+        }
         affectors::affectors(&mut check.at("affectors"), &emitter.affectors);
         look::look(&mut check.at("look"), &emitter.look);
     }

@@ -1,9 +1,11 @@
 //! When an emitter's particles are born and die, in whole ticks.
 
 mod births;
+mod cursor;
 mod timeline;
 
-pub(crate) use births::{Births, Cursor, Sequence};
+pub(crate) use births::Births;
+pub(crate) use cursor::{Cursor, Sequence};
 pub(crate) use timeline::Timeline;
 
 use crate::effect::{Emitter, Range};
@@ -63,6 +65,8 @@ pub(crate) enum Source {
     Distance {
         births_per_unit: f64,
     },
+    /// That of an emitter with no other, which waits for the host's bursts.
+    Idle,
 }
 
 #[derive(Clone, Debug)]
@@ -105,6 +109,9 @@ impl Schedule {
         if emitter.rate_over_distance > 0.0 {
             sources.push(Source::Distance { births_per_unit: emitter.rate_over_distance.into() });
         }
+        if sources.is_empty() {
+            sources.push(Source::Idle);
+        }
         Self {
             lifetime: TickRange::of(emitter.lifetime),
             delay: TickRange::of(emitter.delay),
@@ -127,6 +134,7 @@ impl Schedule {
                 self.shortest_loop().map_or(0.0, |ticks| *total as f64 / ticks)
             }
             Source::Distance { .. } => f64::INFINITY,
+            Source::Idle => 0.0,
         }
     }
 
@@ -139,6 +147,7 @@ impl Schedule {
         let at_the_ends = match source {
             Source::Bursts { total, .. } if self.loop_delay.is_some() => 2 * total,
             Source::Bursts { total, .. } => *total,
+            Source::Idle => 0,
             _ => 1,
         };
         self.sustained_rate(source) * (window + 1) as f64 + at_the_ends as f64
@@ -155,7 +164,7 @@ impl Schedule {
         let mut times = Vec::new();
         for source in &schedule.sources {
             let sequence = Sequence { source, timeline: Timeline { schedule, seed: 0 } };
-            let mut cursor = Cursor::start(sequence);
+            let mut cursor = Cursor::start(sequence, 1.0);
             times.extend(
                 std::iter::from_fn(|| cursor.take(sequence, until, 1))
                     .map(|birth| birth.first_tick()),

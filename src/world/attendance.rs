@@ -50,10 +50,7 @@ impl Instance {
         }
 
         self.stride = stride;
-        let may_move_in = self.residence.is_none()
-            && self.simulator == Simulator::Gpu
-            && self.program.can_reside
-            && self.runs_freely();
+        let may_move_in = self.residence.is_none() && self.can_reside();
         let is_moving = self.program.space == Space::World && self.journey.from != self.journey.to;
         if self.has_stored {
             self.tracks.iter_mut().for_each(|track| track.store.take_in_fresh(stride));
@@ -74,14 +71,27 @@ impl Instance {
         self.first_unseen = self.now + 1;
     }
 
+    fn can_reside(&self) -> bool {
+        // A resident has room for the rate as it is written.
+        let fits =
+            |track: &Track| track.cursor.factor() <= 1.0 && track.cursor.upcoming().is_some();
+        self.simulator == Simulator::Gpu
+            && self.program.can_reside
+            && self.runs_freely()
+            && self.ledger.is_none()
+            && !self.bursts.are_waiting()
+            && self.dials.are_still()
+            && self.tracks.iter().all(fits)
+    }
+
     /// Whether the next frames can do without it.
     pub(super) fn can_sleep(&self, is_seen: bool) -> bool {
         let is_settled = match &self.residence {
             Some(residence) => residence.news == News::default() && !self.has_stored,
             // Replaying a quota after a long sleep would stall a frame.
-            None => !is_seen && !self.has_quota(),
+            None => !is_seen && self.ledger.is_none() && !self.is_disposable,
         };
-        is_settled && self.placement.transform == self.journey.to
+        is_settled && self.dials.are_still() && self.placement.transform == self.journey.to
     }
 
     /// Takes from each store the run that its endless rate is still adding to.
@@ -89,11 +99,7 @@ impl Instance {
         let (pose, stride) = (self.pose, self.stride);
         let take_back = |track: &mut Track| {
             let births = track.cursor.upcoming()?.thinned(stride);
-            track.store.take_back(&Run {
-                births,
-                motion: Move::still(pose),
-                carried_velocity: Vec3::ZERO,
-            })
+            track.store.take_back(&track.run_at(births, pose))
         };
         self.tracks.iter_mut().map(take_back).collect()
     }
@@ -148,11 +154,7 @@ impl Instance {
             let mut call = layout::Call { new_pose, ..layout::Call::PLAIN };
             let track = &self.tracks[index];
             if let Some(resident) = &track.resident {
-                let run = Run {
-                    births: resident.births,
-                    motion: Move::still(self.pose),
-                    carried_velocity: Vec3::ZERO,
-                };
+                let run = track.run_at(resident.births, self.pose);
                 let work =
                     Work { run: Some(&run), first: 0, count: 0, lease: &resident.lease, anchor };
                 let subject = Subject {
@@ -194,11 +196,7 @@ impl Instance {
             let forgotten =
                 births.split_before(track.origin.oldest_living(&self.program, seen_until - 1));
             lease.oldest = lease.slot(forgotten.count);
-            let run = Run {
-                births: births.split_before(seen_until),
-                motion: Move::still(self.pose),
-                carried_velocity: Vec3::ZERO,
-            };
+            let run = track.run_at(births.split_before(seen_until), self.pose);
             track.store.adopt(run, address.has_rings.then_some(lease), anchor);
             track.skip_to(&self.program, seen_until);
         }

@@ -1,0 +1,30 @@
+//! Checks the names by which a host steers an emitter.
+
+use super::check::Check;
+use crate::effect::{Effect, Emitter};
+
+pub(super) fn parameters(check: &mut Check, emitter: &Emitter, effect: &Effect) {
+    for binding in emitter.parameters.bindings() {
+        let Some(name) = binding.name else { continue };
+        let mut all = effect.emitters.iter().flat_map(|other| other.parameters.bindings());
+        let first = all.find(|other| other.name == Some(name));
+        if let Some(first) = first.filter(|first| first.neutral != binding.neutral) {
+            check.at(binding.key).fail(
+                format!(
+                    "needs a {}, and an earlier `{}` makes `{name}` a {}",
+                    binding.neutral.kind(),
+                    first.key,
+                    first.neutral.kind()
+                ),
+                "give one of them another name",
+            );
+        }
+    }
+    if emitter.parameters.rate.is_some() {
+        if emitter.carried_by.is_some() {
+            check.at("rate").idle("in a carried emitter", "give it to the carrier");
+        } else if emitter.births_per_second() + emitter.rate_over_distance == 0.0 {
+            check.at("rate").idle("with no rate to multiply", "give the emitter a `rate`");
+        }
+    }
+}
