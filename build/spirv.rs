@@ -21,6 +21,8 @@ const MODULES: &[Module] = &[
     module("simulate.comp", &[]),
     module("inspect.comp", &[]),
     module("residents.comp", &[]),
+    module("gather.comp", &[]),
+    module("texture.comp", &[]),
     module("cull.comp", &[]),
     module("sort_count.comp", &[]),
     module("sort_scan.comp", &[]),
@@ -55,6 +57,9 @@ const MODULES: &[Module] = &[
     module("quad.frag", &["DEPTH", "MULTISAMPLED"]),
     module("quad.frag", &["DEPTH", "LAYERED"]),
     module("quad.frag", &["DEPTH", "MULTISAMPLED", "LAYERED"]),
+    module("host/box.vert", &[]),
+    module("host/particle.vert", &[]),
+    module("host/flat.frag", &[]),
 ];
 
 impl Module {

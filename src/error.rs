@@ -64,6 +64,9 @@ pub enum Error {
     /// The allocator refused; the text is its own.
     #[error("GPU memory could not be allocated: {0}")]
     Allocation(String),
+    /// The system would not start a thread.
+    #[error("a thread could not be started: {0}")]
+    Thread(std::io::Error),
     /// A Vulkan call failed.
     #[error("{call} failed: {result}")]
     Vulkan {

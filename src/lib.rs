@@ -33,8 +33,9 @@ pub use gpu::{
 };
 pub use playable::{Playable, PlayableFile};
 pub use render::{
-    Camera, CensusId, DepthSampling, Motes, Occlusion, Pass, PreparedView, Raster, SceneDepth,
-    SimulatorChoice, TargetDesc, TargetId, View, ViewAxes,
+    Building, BuiltEffect, Camera, CensusId, DepthSampling, EffectDesc, HostTexture, Loader, Motes,
+    Occlusion, ParticleBuffers, ParticleRequest, Pass, PreparedView, Raster, Report, Reporting,
+    SceneDepth, SimulatorChoice, TargetDesc, TargetId, View, ViewAxes, ViewTimes,
 };
 pub use world::{
     BodyId, Census, EffectId, Instance, InstanceId, Particle, Placement, Scene, Simulator, Sphere,

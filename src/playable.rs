@@ -8,7 +8,7 @@ use crate::world::Simulator;
 
 const SUFFIX: &str = "_shader";
 
-/// What [`Motes::add_playable`](crate::Motes::add_playable) chooses between.
+/// What [`Motes::add_effect`](crate::Motes::add_effect) chooses between.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Playable {
     /// The effect of `NAME.EXT`.

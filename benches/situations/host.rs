@@ -6,7 +6,7 @@ use std::time::Instant;
 use motes::ash::vk;
 use motes::glam::UVec2;
 use motes::standalone::{Backdrop, Canvas, CanvasDesc, CanvasFormat, DepthDirection, Gpu};
-use motes::{DeviceDesc, Motes, TargetDesc, TargetId};
+use motes::{DeviceDesc, Effect, EffectId, Motes, TargetDesc, TargetId};
 
 use crate::multisampled::Multisampled;
 use crate::stopwatch::{Mark, Stopwatch};
@@ -55,6 +55,11 @@ pub(crate) struct Host {
 }
 
 impl Host {
+    pub(crate) fn add_effects(&mut self, effects: &[Effect]) -> motes::Result<Vec<EffectId>> {
+        let built = self.motes.loader().build_all(effects)?;
+        built.into_iter().map(|effect| self.motes.admit(effect)).collect()
+    }
+
     pub(crate) fn new(trial: &Trial, surface: Surface) -> Result<Self> {
         // SAFETY: there is no cache.
         unsafe { Self::with_cache(trial, surface, vk::PipelineCache::null()) }

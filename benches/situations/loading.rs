@@ -18,7 +18,7 @@ pub(crate) fn cold(trial: &Trial) -> Result<String> {
     let set_up = milliseconds_since(start);
 
     let start = Instant::now();
-    let ids = host.motes.add_effects(&effects)?;
+    let ids = host.add_effects(&effects)?;
     let (total, pipelines) = (milliseconds_since(start), host.motes.stats().pipelines);
     for id in ids {
         let instance = host.motes.spawn(id, Placement::default(), 0)?;

@@ -22,7 +22,7 @@ pub(crate) fn mix(trial: &Trial) -> Result<String> {
     let mut host = Host::new(trial, Surface::usual(trial)?)?;
     let (eye, places) = (eye(), Scene::Crowd.positions(effects.len() as u32));
     let mut instances = Vec::new();
-    let ids = host.motes.add_effects(&effects)?;
+    let ids = host.add_effects(&effects)?;
     for (((effect, id), place), seed) in effects.iter().zip(ids).zip(places).zip(0..) {
         // Each keeps its place in the picture, at from half to one and a half times the distance.
         let place = eye.lerp(place, 0.5 + f64::from(seed * 7 % 11) / 10.0);

@@ -29,6 +29,10 @@ vec3 to_gamma(vec3 c) {
     return mix(1.055 * pow(max(c, 1e-9), vec3(1.0 / 2.4)) - 0.055, c * 12.92, lessThanEqual(c, vec3(0.0031308)));
 }
 
+vec3 to_linear(vec3 c) {
+    return mix(pow((max(c, 0.0) + 0.055) / 1.055, vec3(2.4)), c / 12.92, lessThanEqual(c, vec3(0.04045)));
+}
+
 Wide wide_add(Wide a, Wide b) {
     uint carry;
     uint low = uaddCarry(a.x, b.x, carry);

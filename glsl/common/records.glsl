@@ -317,6 +317,18 @@ struct Particle {
     float life_left;
 };
 
+// A particle for a host that draws its own. `docs/embedding.md` promises this layout.
+struct HostParticle {
+    vec3 position;
+    uint emitter;
+    vec4 colour;
+    vec3 heading;
+    float rotation;
+    vec3 scale;
+    float frame;
+    vec2 size;
+};
+
 // VkDrawIndexedIndirectCommand.
 struct DrawCommand {
     uint index_count;
@@ -388,6 +400,26 @@ struct Slab {
     uint first_sprite;      // of the batch
     uint start;
     uint groups;            // its length, in workgroups' worth of sprites
+};
+
+// Which sprites are counted, and how they are listed for the host.
+struct Gathering {
+    vec3 origin_high;
+    uint sprite_count;
+    vec3 origin_low;
+    uint capacity;          // of the list; 0 only counts
+    Span looks;
+    uint first_look;        // of their effect
+};
+
+// One mipmap of the copy of a host's texture. Places are indices of texels.
+struct TextureLevel {
+    uvec2 size;
+    uvec2 full_size;
+    uint level;
+    uint first;
+    uint first_of_larger;
+    uint is_linear;         // whether what is read or averaged is linear light
 };
 
 struct QuadPass {

@@ -8,8 +8,7 @@ struct Fragment {
 
 vec3 to_target_space(Look look, vec3 c) {
     if (is_gamma(look) == TARGET_GAMMA) return c;
-    if (TARGET_GAMMA) return to_gamma(c);
-    return mix(pow((max(c, 0.0) + 0.055) / 1.055, vec3(2.4)), c / 12.92, lessThanEqual(c, vec3(0.04045)));
+    return TARGET_GAMMA ? to_gamma(c) : to_linear(c);
 }
 
 // The blends that weigh the colour and the target by 0, 1 or alpha, in premultiplied form.

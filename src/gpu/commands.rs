@@ -28,6 +28,7 @@ impl Access {
         &[
             AccessFlags::INDIRECT_COMMAND_READ,
             AccessFlags::INDEX_READ,
+            AccessFlags::VERTEX_ATTRIBUTE_READ,
             AccessFlags::SHADER_READ,
             AccessFlags::UNIFORM_READ,
         ],

@@ -108,6 +108,8 @@ pub(crate) struct Context {
     pub(crate) is_software: bool,
     /// Whether commands may be for a queue that cannot draw.
     pub(crate) async_compute: bool,
+    /// How many threads a load may keep busy.
+    pub(crate) build_threads: usize,
     /// Two families that share every resource, or none.
     pub(super) queue_families: Vec<u32>,
     instance: ash::Instance,
@@ -179,6 +181,9 @@ impl Context {
             largest_buffer: largest_binding.min(memory.max_memory_allocation_size),
             is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
             async_compute: desc.async_compute.is_some(),
+            build_threads: (desc.build_threads)
+                .or_else(|| std::thread::available_parallelism().ok())
+                .map_or(1, usize::from),
             queue_families: families
                 .map_or(Vec::new(), |queues| vec![queues.compute_family, queues.graphics_family]),
             instance,
@@ -239,7 +244,7 @@ fn address(function: vk::PFN_vkVoidFunction) -> *const std::ffi::c_void {
 }
 
 /// A host's allocator may have panicked under the lock, and teardown must still run.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

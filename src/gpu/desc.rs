@@ -1,5 +1,7 @@
 //! What the host lends, and what Motes asks of it.
 
+use std::num::NonZeroUsize;
+
 use ash::vk;
 
 use super::Allocator;
@@ -73,6 +75,9 @@ pub struct DeviceDesc {
     pub pipeline_cache: vk::PipelineCache,
     /// `None` when one queue family does everything.
     pub async_compute: Option<AsyncCompute>,
+    /// The most threads that one load builds pipelines and mipmaps on, its caller's included.
+    /// `None` is one for each core.
+    pub build_threads: Option<NonZeroUsize>,
     /// Where memory comes from. `None` is gpu-allocator, with small blocks.
     pub allocator: Option<Box<dyn Allocator>>,
 }
@@ -94,6 +99,7 @@ impl DeviceDesc {
             enabled: Enabled::default(),
             pipeline_cache: vk::PipelineCache::null(),
             async_compute: None,
+            build_threads: None,
             allocator: None,
         }
     }

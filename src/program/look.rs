@@ -2,13 +2,11 @@
 
 use glam::{BVec2, UVec2, Vec2, Vec4};
 
-use super::Sheet;
 use super::blend::{BlendState, Equation, shows_clear_texels};
-use super::sheet::is_generated;
 use super::trim::Octagon;
+use super::{LentTextures, Sheet};
 use crate::effect::{
-    Address, Billboard, Blend, ColourSpace, Effect, Emitter, Filter, Flipbook, Image, Look, Origin,
-    Rotate,
+    Address, Billboard, Blend, ColourSpace, Effect, Emitter, Filter, Flipbook, Look, Origin, Rotate,
 };
 use crate::layout::{self, Switches};
 
@@ -43,13 +41,13 @@ pub(crate) struct Appearance {
 }
 
 impl Appearance {
-    pub(super) fn of(effect: &Effect, emitter: &Emitter) -> Self {
+    pub(super) fn of(effect: &Effect, emitter: &Emitter, lent: &LentTextures) -> Self {
         let (look, space) = (&emitter.look, effect.colour_space);
-        let (sheet, flipbook) = Sheet::of(look, space);
+        let (sheet, flipbook) = Sheet::of(look, space, lent);
         let equation = Equation::of(look);
         let (colour_factor, colour_offset) = colouring(look, space);
         let mut record = layout::Look {
-            flags: flags(look, space),
+            flags: flags(look, &sheet),
             billboard: billboard(look.billboard),
             common_direction: effect.common_direction,
             common_up: effect.common_up,
@@ -68,8 +66,8 @@ impl Appearance {
             }),
             ..Default::default()
         };
-        set_texturing(&mut record, look, &sheet.image, flipbook);
-        let outline = Octagon::of(&record, &sheet.image);
+        set_texturing(&mut record, look, sheet.size(), flipbook);
+        let outline = sheet.image().and_then(|image| Octagon::of(&record, image));
         Octagon { low: record.trim_low, high: record.trim_high } =
             outline.unwrap_or(Octagon::WHOLE_QUAD);
         Self {
@@ -103,7 +101,7 @@ fn needs(emitter: &Emitter, space: ColourSpace, record: &layout::Look) -> Switch
         | layout::ANY_SHAPE_KEPT.when(record.flags & layout::LOOK_KEEPS_SHAPE != 0)
 }
 
-fn flags(look: &Look, space: ColourSpace) -> u32 {
+fn flags(look: &Look, sheet: &Sheet) -> u32 {
     let blends_frames =
         look.blend == Blend::AnimatedAlpha || look.flipbook.is_some_and(|book| book.blend_frames);
     let has_a_back =
@@ -114,8 +112,11 @@ fn flags(look: &Look, space: ColourSpace) -> u32 {
         (layout::LOOK_ONE_SIDED, has_a_back && !look.two_sided),
         (layout::LOOK_BLENDS_FRAMES, blends_frames),
         (layout::LOOK_NEAREST, look.filter == Filter::Nearest),
-        (layout::LOOK_GAMMA, space == ColourSpace::Gamma),
-        (layout::LOOK_KEEPS_SHAPE, is_generated(&look.texture) && shows_clear_texels(look.blend)),
+        (layout::LOOK_GAMMA, sheet.space == ColourSpace::Gamma),
+        (
+            layout::LOOK_KEEPS_SHAPE,
+            sheet.is_generated(&look.texture) && shows_clear_texels(look.blend),
+        ),
     ]
     .into_iter()
     .filter_map(|(flag, on)| on.then_some(flag))
@@ -136,9 +137,8 @@ fn colouring(look: &Look, space: ColourSpace) -> (Vec4, Vec4) {
     if look.ignore_colour { (Vec4::ZERO, factor + offset) } else { (factor, offset) }
 }
 
-fn set_texturing(record: &mut layout::Look, look: &Look, image: &Image, flipbook: Flipbook) {
+fn set_texturing(record: &mut layout::Look, look: &Look, texels: UVec2, flipbook: Flipbook) {
     let grid = UVec2::new(flipbook.columns, flipbook.rows);
-    let texels = UVec2::from(image.dimensions());
     record.columns = flipbook.columns;
     record.first_frame = flipbook.first;
     record.frame_count = flipbook.frame_count();

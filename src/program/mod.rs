@@ -22,7 +22,7 @@ use parameters::Parameters;
 pub(crate) use parameters::Steering;
 use schedule::Source;
 pub(crate) use schedule::{Schedule, TickRange, Ticks, seconds, ticks};
-pub(crate) use sheet::Sheet;
+pub(crate) use sheet::{LentTexture, LentTextures, Sheet, Texels};
 pub(crate) use tables::{Catalogue, Tables};
 
 use crate::effect::limits::MAX_FACTOR;
@@ -85,6 +85,10 @@ pub(crate) struct EmitterProgram {
 
 impl Program {
     pub(crate) fn bake(effect: &Effect) -> Result<Self> {
+        Self::bake_with(effect, &LentTextures::new())
+    }
+
+    pub(crate) fn bake_with(effect: &Effect, lent: &LentTextures) -> Result<Self> {
         Error::unless_valid(effect.validate())?;
         let (mut tables, parameters) = (Tables::default(), Parameters::of(effect));
         let mut emitters: Vec<_> = (effect.emitters.iter())
@@ -104,7 +108,7 @@ impl Program {
                     resident_window: 0,
                     variant,
                     record,
-                    appearance: Appearance::of(effect, emitter),
+                    appearance: Appearance::of(effect, emitter, lent),
                 }
             })
             .collect();
@@ -156,8 +160,9 @@ impl Program {
         })
     }
 
-    /// The CPU always leaves sprites, so it needs no pipelines that draw without them.
-    pub(crate) fn for_cpu(mut self) -> Self {
+    /// For one that always leaves sprites, as the CPU does, and so needs no pipelines that draw
+    /// without them.
+    pub(crate) fn leaving_sprites(mut self) -> Self {
         for emitter in &mut self.emitters {
             emitter.variant = emitter.variant.without(layout::DIRECT);
         }

@@ -1,36 +1,79 @@
 //! Chooses the pixels that a look is drawn with.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
+use glam::UVec2;
 use image::imageops::{self, FilterType};
 
 use crate::effect::{ColourSpace, Flipbook, Image, Look, NamedImage, Sprite, Texture};
+
+/// Stands for a texture that the host has on the device. It equals only itself.
+#[derive(Debug, Eq)]
+pub(crate) struct LentTexture {
+    pub(crate) size: UVec2,
+}
+
+impl PartialEq for LentTexture {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+/// By the names that effects give them.
+pub(crate) type LentTextures = HashMap<String, Arc<LentTexture>>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Texels {
+    Image(Arc<Image>),
+    Lent(Arc<LentTexture>),
+}
 
 /// A texture, and the space that its mipmaps are averaged in.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Sheet {
     pub(crate) space: ColourSpace,
-    pub(crate) image: Arc<Image>,
+    pub(crate) texels: Texels,
 }
 
 impl Sheet {
     /// The look's texture, and how it is cut up. A missing one is the default sprite, whole.
-    pub(super) fn of(look: &Look, space: ColourSpace) -> (Self, Flipbook) {
+    pub(super) fn of(look: &Look, space: ColourSpace, lent: &LentTextures) -> (Self, Flipbook) {
+        let flipbook = look.flipbook.unwrap_or_default();
         let (image, flipbook) = match &look.texture {
-            Texture::Builtin(sprite) => (sprite.image(), look.flipbook),
-            Texture::Image(named) => match &named.pixels {
-                Some(pixels) => (pixels.clone(), look.flipbook),
-                None => (Sprite::default().image(), None),
+            Texture::Builtin(sprite) => (sprite.image(), flipbook),
+            Texture::Image(named) => match (lent.get(&named.name), &named.pixels) {
+                (Some(lent), _) => {
+                    return (Self { space, texels: Texels::Lent(lent.clone()) }, flipbook);
+                }
+                (None, Some(pixels)) => (pixels.clone(), flipbook),
+                (None, None) => (Sprite::default().image(), Flipbook::default()),
             },
         };
-        let flipbook = flipbook.unwrap_or_default();
-        (Self { space, image: with_a_texel_for_each_frame(image, flipbook) }, flipbook)
+        let texels = Texels::Image(with_a_texel_for_each_frame(image, flipbook));
+        (Self { space, texels }, flipbook)
     }
-}
 
-/// Whether it is drawn with a built-in sprite.
-pub(super) fn is_generated(texture: &Texture) -> bool {
-    !matches!(texture, Texture::Image(NamedImage { pixels: Some(_), .. }))
+    pub(crate) fn size(&self) -> UVec2 {
+        match &self.texels {
+            Texels::Image(image) => image.dimensions().into(),
+            Texels::Lent(lent) => lent.size,
+        }
+    }
+
+    /// `None` if only the device has them.
+    pub(crate) fn image(&self) -> Option<&Image> {
+        match &self.texels {
+            Texels::Image(image) => Some(image),
+            Texels::Lent(_) => None,
+        }
+    }
+
+    /// Whether a look with `texture` has got a built-in sprite.
+    pub(super) fn is_generated(&self, texture: &Texture) -> bool {
+        self.image().is_some()
+            && !matches!(texture, Texture::Image(NamedImage { pixels: Some(_), .. }))
+    }
 }
 
 /// A frame with no texel of its own would read the texture beside it in the atlas.

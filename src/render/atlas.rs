@@ -11,13 +11,14 @@ use ash::vk;
 use glam::UVec2;
 use range_alloc::RangeAllocator;
 
-use super::mipmaps::mipmaps;
+use super::lent::{self, Copies};
+use super::mipmaps::Mipmapped;
 use crate::effect;
 use crate::error::{Error, Result};
 use crate::gpu::{
     Access, Buffer, Commands, Context, CreateInfo, Frames, Image, MemoryUse, Owned, Resource,
 };
-use crate::program::Sheet;
+use crate::program::{LentTexture, Sheet, Texels};
 
 /// The atlas widens to this, or to its largest texture, and from then on gains layers.
 const USUAL_SIDE: u32 = 1024;
@@ -65,8 +66,7 @@ impl Extent {
 }
 
 struct Cell {
-    sheet: Sheet,
-    mipmaps: Vec<effect::Image>,
+    texture: Arc<Mipmapped>,
     /// Its stretch of the curve. It is empty until the cell has been given room.
     texels: Range<u64>,
     uploaded: bool,
@@ -74,11 +74,11 @@ struct Cell {
 
 impl Cell {
     fn side(&self) -> u32 {
-        self.sheet.image.width().max(self.sheet.image.height()).next_power_of_two()
+        self.texture.sheet.size().max_element().next_power_of_two()
     }
 
     fn area(&self) -> u64 {
-        let is_low = self.sheet.image.height() <= self.side() / 2;
+        let is_low = self.texture.sheet.size().y <= self.side() / 2;
         u64::from(self.side()).pow(2) / if is_low { 2 } else { 1 }
     }
 
@@ -92,8 +92,34 @@ impl Cell {
         }
     }
 
+    /// Those that are in the host's memory.
     fn levels(&self) -> impl Iterator<Item = &effect::Image> {
-        std::iter::once(&*self.sheet.image).chain(&self.mipmaps)
+        self.texture.sheet.image().into_iter().chain(self.texture.mipmaps())
+    }
+
+    fn lent(&self) -> Option<&LentTexture> {
+        match &self.texture.sheet.texels {
+            Texels::Lent(lent) => Some(lent),
+            Texels::Image(_) => None,
+        }
+    }
+
+    /// Where one level belongs, whose texels are at `offset` in a buffer.
+    fn region(&self, extent: Extent, level: u32, offset: usize) -> vk::BufferImageCopy {
+        let (place, size) = (self.place(extent), self.texture.sheet.size() >> level);
+        let origin = (place.origin >> level).as_ivec2();
+        vk::BufferImageCopy {
+            buffer_offset: offset as u64,
+            image_subresource: vk::ImageSubresourceLayers {
+                aspect_mask: vk::ImageAspectFlags::COLOR,
+                mip_level: level,
+                base_array_layer: place.layer,
+                layer_count: 1,
+            },
+            image_offset: vk::Offset3D { x: origin.x, y: origin.y, z: 0 },
+            image_extent: vk::Extent3D { width: size.x, height: size.y, depth: 1 },
+            ..Default::default()
+        }
     }
 }
 
@@ -159,16 +185,21 @@ impl Atlas {
         })
     }
 
-    /// Takes in `sheet`, unless an equal one is there. It has no place until [`Self::arrange`].
-    pub(super) fn add(&mut self, sheet: &Sheet) {
-        if self.cell_of(sheet).is_none() {
-            let mipmaps = mipmaps(&sheet.image, sheet.space);
-            self.cells.push(Cell { sheet: sheet.clone(), mipmaps, texels: 0..0, uploaded: false });
+    /// Takes in `texture`, unless an equal one is there. It has no place until [`Self::arrange`].
+    pub(super) fn add(&mut self, texture: Arc<Mipmapped>) {
+        if self.cell_of(&texture.sheet).is_none() {
+            self.cells.push(Cell { texture, texels: 0..0, uploaded: false });
         }
     }
 
+    /// Has its cells copied again.
+    pub(super) fn outdate(&mut self, texture: &LentTexture) {
+        let cells = self.cells.iter_mut().filter(|cell| cell.lent() == Some(texture));
+        cells.for_each(|cell| cell.uploaded = false);
+    }
+
     fn cell_of(&self, sheet: &Sheet) -> Option<&Cell> {
-        self.cells.iter().find(|cell| cell.sheet == *sheet)
+        self.cells.iter().find(|cell| cell.texture.sheet == *sheet)
     }
 
     pub(super) fn place_of(&self, sheet: &Sheet) -> Option<Place> {
@@ -177,7 +208,7 @@ impl Atlas {
 
     /// Frees the cells of all other textures.
     pub(super) fn keep_only<'a>(&mut self, sheets: impl Iterator<Item = &'a Sheet> + Clone) {
-        let is_unused = |cell: &mut Cell| sheets.clone().all(|sheet| *sheet != cell.sheet);
+        let is_unused = |cell: &mut Cell| sheets.clone().all(|sheet| *sheet != cell.texture.sheet);
         for cell in self.cells.extract_if(.., is_unused).filter(|cell| !cell.texels.is_empty()) {
             self.room.free_range(cell.texels);
         }
@@ -222,24 +253,37 @@ impl Atlas {
     }
 
     /// Records the copies of the textures that are new or have moved.
-    pub(super) fn upload(&mut self, commands: Commands, frames: &mut Frames) -> Result<()> {
-        let pending = || self.cells.iter().filter(|cell| !cell.uploaded);
-        let bytes: usize = pending().flat_map(Cell::levels).map(|level| level.len()).sum();
-        if bytes == 0 {
+    pub(super) fn upload(
+        &mut self,
+        commands: Commands,
+        frames: &mut Frames,
+        copies: &Copies,
+    ) -> Result<()> {
+        let (pending, extent) = (|| self.cells.iter().filter(|it| !it.uploaded), self.store.extent);
+        if pending().next().is_none() {
             return Ok(());
         }
+        let bytes: usize = pending().flat_map(Cell::levels).map(|level| level.len()).sum();
         let usage = vk::BufferUsageFlags::TRANSFER_SRC;
-        let mut staging =
-            Buffer::new(frames.context(), "textures", bytes as u64, usage, MemoryUse::Upload)?;
-        // SAFETY: the buffer is new.
-        let regions = stage(pending(), self.store.extent, unsafe { staging.mapped() });
+        let staging =
+            || Buffer::new(frames.context(), "textures", bytes as u64, usage, MemoryUse::Upload);
+        let mut staging = (bytes > 0).then(staging).transpose()?;
 
         let (image, colour) = (&self.store.image, vk::ImageAspectFlags::COLOR);
         let sampled = Access::COMPUTE | Access::DRAW;
         let copying = (Access::COPY, vk::ImageLayout::TRANSFER_DST_OPTIMAL);
         // Write after read: earlier frames may still be sampling the atlas.
         commands.transition(image.handle(), colour, (sampled, self.store.layout), copying);
-        commands.copy_to_image(&staging, image, &regions);
+        if let Some(staging) = &mut staging {
+            // SAFETY: the buffer is new.
+            let regions = stage(pending(), extent, unsafe { staging.mapped() });
+            commands.copy_to_image(staging, image, &regions);
+        }
+        for (cell, texture) in pending().filter_map(|cell| Some((cell, cell.lent()?))) {
+            let regions = lent::levels(texture.size, cell.texture.sheet.space)
+                .map(|level| cell.region(extent, level.level, 4 * level.first as usize));
+            commands.copy_to_image(copies.texels_of(texture), image, &Vec::from_iter(regions));
+        }
         self.store.layout = vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL;
         // Read after write: this frame samples what was copied.
         commands.transition(image.handle(), colour, copying, (sampled, self.store.layout));
@@ -275,26 +319,9 @@ fn stage<'a>(
     let mut regions = Vec::new();
     let mut offset = 0;
     for cell in cells {
-        let place = cell.place(extent);
         for (mip_level, level) in (0u32..).zip(cell.levels()) {
             staging[offset..][..level.len()].copy_from_slice(level);
-            let origin = (place.origin >> mip_level).as_ivec2();
-            regions.push(vk::BufferImageCopy {
-                buffer_offset: offset as u64,
-                image_subresource: vk::ImageSubresourceLayers {
-                    aspect_mask: vk::ImageAspectFlags::COLOR,
-                    mip_level,
-                    base_array_layer: place.layer,
-                    layer_count: 1,
-                },
-                image_offset: vk::Offset3D { x: origin.x, y: origin.y, z: 0 },
-                image_extent: vk::Extent3D {
-                    width: level.width(),
-                    height: level.height(),
-                    depth: 1,
-                },
-                ..Default::default()
-            });
+            regions.push(cell.region(extent, mip_level, offset));
             offset += level.len();
         }
     }

@@ -3,10 +3,8 @@
 use ash::vk;
 use slotmap::SlotMap;
 
-use super::shaders;
 use super::simulation::Simulation;
 use super::simulators::Simulators;
-use super::variants::Variants;
 use crate::error::{Error, Result};
 use crate::gpu::{Access, Buffer, Commands, Frames, MemoryUse, binding_limit};
 use crate::layout::{self, Group, NONE};
@@ -31,16 +29,12 @@ struct Readback {
     groups: Vec<(Group, Owner)>,
 }
 
+#[derive(Default)]
 pub(super) struct Censuses {
-    variants: Variants,
     pending: SlotMap<CensusId, Pending>,
 }
 
 impl Censuses {
-    pub(super) fn new() -> Self {
-        Self { variants: Variants::new(shaders::INSPECT), pending: SlotMap::default() }
-    }
-
     pub(super) fn record(
         &mut self,
         commands: Commands,
@@ -52,7 +46,7 @@ impl Censuses {
         let every = plan.census_stride(most);
         let of_gpu = match &simulators.gpu {
             Ok(simulation) if plan.busy_variants(Simulator::Gpu).next().is_some() => {
-                Some(self.read_back(commands, frames, simulation, plan, every)?)
+                Some(Self::read_back(commands, frames, simulation, plan, every)?)
             }
             _ => None,
         };
@@ -62,7 +56,6 @@ impl Censuses {
     }
 
     fn read_back(
-        &mut self,
         commands: Commands,
         frames: &mut Frames,
         simulation: &Simulation,
@@ -70,7 +63,7 @@ impl Censuses {
         every: u32,
     ) -> Result<Readback> {
         for variant in plan.busy_variants(Simulator::Gpu) {
-            self.variants.build(&simulation.layout, variant.key.switches)?;
+            simulation.inspections.build(variant.key.switches)?;
         }
         let particle_count = if every == 0 { 0 } else { plan.sprite_count.div_ceil(every.into()) };
         let bytes = particle_count.max(1) * size_of::<layout::Particle>() as u64;
@@ -93,7 +86,7 @@ impl Censuses {
         // Write after write: the pass adds to the cleared count, and goes over the dead.
         commands.barrier(Access::COPY, Access::COMPUTE);
         commands.bind_set(&simulation.layout, set);
-        self.variants.inspect(commands, &simulation.layout, plan, every);
+        simulation.inspections.inspect(commands, plan, every);
         // Read after write: the finished count is copied.
         commands.barrier(Access::COMPUTE, Access::COPY);
         commands.copy(counter.handle(), &count, vk::BufferCopy::default().size(4));

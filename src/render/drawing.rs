@@ -10,21 +10,32 @@ use super::half::HalfTarget;
 use super::passes::{Passes, Share, Sight, Source};
 use super::pipelines::{Role, Target};
 use super::slot::ViewSlot;
+use super::workshop::Workshop;
 use super::{PreparedView, TargetDesc, TargetId, View};
 use crate::error::{Error, Result, require};
 use crate::gpu::{Commands, Context, Frames};
-use crate::program::Program;
 use crate::world::Plan;
 
 /// One of the host's targets.
 struct HostTarget {
-    whole: Target,
+    whole: Arc<Target>,
     half: Option<HalfTarget>,
 }
 
 impl HostTarget {
-    fn both(&mut self) -> impl Iterator<Item = &mut Target> {
-        [&mut self.whole].into_iter().chain(self.half.as_mut().map(|half| &mut half.target))
+    fn both(&self) -> impl Iterator<Item = &Arc<Target>> {
+        [&self.whole].into_iter().chain(self.half.as_ref().map(|half| &half.target))
+    }
+
+    /// A loader may outlast this, and must not build for a render pass that has gone.
+    fn close(&self) {
+        self.both().for_each(|target| target.close());
+    }
+}
+
+impl Drop for HostTarget {
+    fn drop(&mut self) {
+        self.close();
     }
 }
 
@@ -42,35 +53,31 @@ impl Drawing {
         Ok(Self { targets: SlotMap::default(), passes, slots: Vec::new(), view_count: 0 })
     }
 
-    pub(super) fn add_target<'a>(
+    pub(super) fn add_target(
         &mut self,
-        frames: &mut Frames,
+        context: &Arc<Context>,
+        workshop: &Workshop,
         desc: TargetDesc,
-        programs: impl Iterator<Item = &'a Program> + Clone,
     ) -> Result<TargetId> {
-        desc.check(frames.context())?;
-        let half = desc.half_resolution.then(|| HalfTarget::new(frames, &desc)).transpose()?;
-        let mut added = HostTarget { whole: Target::new(desc, Role::Host), half };
-        for target in added.both() {
-            self.passes.provide_for(frames.context(), &target.desc)?;
-            target.cover(&self.passes.layouts(), frames, programs.clone())?;
-        }
+        desc.check(context)?;
+        let half = || HalfTarget::new(context, &mut self.passes, &desc);
+        let half = desc.half_resolution.then(half).transpose()?;
+        let added = HostTarget { whole: self.passes.target(desc, Role::Host)?, half };
+        workshop.join(&Vec::from_iter(added.both().cloned()), &[])?;
         Ok(self.targets.insert(added))
     }
 
     pub(super) fn remove_target(&mut self, frames: &mut Frames, target: TargetId) -> Result<()> {
-        frames.retire(self.targets.remove(target).ok_or(Error::Stale("target"))?);
+        let removed = self.targets.remove(target).ok_or(Error::Stale("target"))?;
+        removed.close();
+        frames.retire(removed);
         Ok(())
     }
 
-    pub(super) fn add_programs<'a>(
-        &mut self,
-        frames: &mut Frames,
-        programs: impl Iterator<Item = &'a Program> + Clone,
-    ) -> Result<()> {
-        let layouts = self.passes.layouts();
-        (self.targets.values_mut().flat_map(HostTarget::both))
-            .try_for_each(|target| target.cover(&layouts, frames, programs.clone()))
+    /// How many views the pass has that `view` is drawn in.
+    pub(super) fn layers_of(&self, view: &PreparedView) -> u32 {
+        let target = self.targets.get(self.slots[view.index].referee.target);
+        target.map_or(0, |target| target.whole.desc.view_mask.count_ones()).max(1)
     }
 
     pub(super) fn begin_frame(&mut self, commands: Commands, frames: &mut Frames) -> Result<()> {

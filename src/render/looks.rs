@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::atlas::Atlas;
+use super::lent::Copies;
 use crate::error::Result;
 use crate::gpu::{Commands, Context, Frames, GrowingBuffer};
 use crate::layout::Look;
@@ -14,6 +15,7 @@ use crate::world::World;
 pub(super) struct Looks {
     pub(super) buffer: GrowingBuffer,
     pub(super) atlas: Atlas,
+    pub(super) copies: Copies,
 }
 
 impl Looks {
@@ -21,6 +23,7 @@ impl Looks {
         Ok(Self {
             buffer: GrowingBuffer::new(context, "looks", vk::BufferUsageFlags::empty())?,
             atlas: Atlas::new(context)?,
+            copies: Copies::default(),
         })
     }
 
@@ -36,6 +39,7 @@ impl Looks {
             .flat_map(|program| &program.emitters)
             .map(|emitter| &emitter.appearance);
         self.atlas.keep_only(appearances.clone().map(|appearance| &appearance.sheet));
+        self.copies.record(commands, frames, |texture| self.atlas.outdate(texture))?;
         self.atlas.arrange(frames)?;
         let looks = appearances.map(|appearance| {
             let place = self.atlas.place_of(&appearance.sheet).expect("loading adds each texture");
@@ -46,6 +50,6 @@ impl Looks {
             }
         });
         self.buffer.replace(commands, frames, &looks.collect::<Vec<_>>())?;
-        self.atlas.upload(commands, frames)
+        self.atlas.upload(commands, frames, &self.copies)
     }
 }

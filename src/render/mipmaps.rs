@@ -1,8 +1,9 @@
 //! Halves textures for the atlas.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use crate::effect::{ColourSpace, Image};
+use crate::program::Sheet;
 
 /// Steps of linear light: enough that every sRGB byte has one to itself.
 const STEPS: u32 = 1 << 14;
@@ -17,6 +18,29 @@ static TO_BYTE: LazyLock<Vec<u8>> = LazyLock::new(|| {
         |step| (ColourSpace::Linear.encode(step as f32 / STEPS as f32) * 255.0).round() as u8;
     (0..=STEPS).map(byte).collect()
 });
+
+/// A texture, whose mipmaps are made by the first to ask.
+#[derive(Debug)]
+pub(super) struct Mipmapped {
+    pub(super) sheet: Sheet,
+    mipmaps: OnceLock<Vec<Image>>,
+}
+
+impl Mipmapped {
+    pub(super) fn new(sheet: Sheet) -> Self {
+        Self { sheet, mipmaps: OnceLock::new() }
+    }
+
+    pub(super) fn is_made(&self) -> bool {
+        self.mipmaps.get().is_some()
+    }
+
+    /// None for one of the host's, whose mipmaps the device makes.
+    pub(super) fn mipmaps(&self) -> &[Image] {
+        let make = |image| mipmaps(image, self.sheet.space);
+        self.mipmaps.get_or_init(|| self.sheet.image().map(make).unwrap_or_default())
+    }
+}
 
 /// The mipmaps below `image`, until a side has one texel. So that texels keep their places in the
 /// atlas, each is the mean of four, and the last of a row or column takes in what is left over.

@@ -6,15 +6,19 @@ use ash::vk;
 
 use super::census::Censuses;
 use super::drawing::Drawing;
+use super::gather::Gatherer;
 use super::looks::Looks;
 use super::passes::Source;
-use super::simulators::{Chosen, Simulators};
+use super::reports::{Call, Reports};
+use super::simulators::Simulators;
 use super::sprites::Sprites;
-use super::{Camera, CensusId, PreparedView, SimulatorChoice, TargetDesc, TargetId, View};
-use crate::effect::Effect;
+use super::workshop::Owner;
+use super::{
+    BuiltEffect, Camera, CensusId, EffectDesc, HostTexture, Loader, ParticleBuffers,
+    ParticleRequest, PreparedView, Report, Reporting, TargetDesc, TargetId, View,
+};
 use crate::error::{Error, Obstacle, Result, require};
-use crate::gpu::{Access, Commands, Context, DeviceDesc, Frames, Stats};
-use crate::playable::Playable;
+use crate::gpu::{Access, Commands, Context, DeviceDesc, Frames, Stats, lock};
 use crate::world::{Census, EffectId, Simulator, Thinning, World, world_calls};
 
 /// Effects, their instances, and the passes that simulate and draw them on a borrowed device.
@@ -23,6 +27,8 @@ use crate::world::{Census, EffectId, Simulator, Thinning, World, world_calls};
 /// [`prepare`](Self::prepare) and [`draw`](Self::draw). Motes only records: it never submits or
 /// waits. It is `Send` and `Sync`, and has no global state.
 pub struct Motes {
+    /// Declared first, so that loaders have stopped before anything is destroyed.
+    loading: Owner,
     world: World,
     context: Arc<Context>,
     frames: Frames,
@@ -32,6 +38,8 @@ pub struct Motes {
     tables_stale: bool,
     simulators: Simulators,
     censuses: Censuses,
+    gatherer: Gatherer,
+    reports: Reports,
     drawing: Drawing,
     /// The latest frame, if it was simulated without an error.
     simulated: Option<u64>,
@@ -47,14 +55,18 @@ impl Motes {
     pub unsafe fn new(desc: DeviceDesc) -> Result<Self> {
         // SAFETY: the caller's promise, and nothing else holds the context.
         let context = unsafe { Context::new(desc) }?;
+        let simulators = Simulators::new(&context)?;
         Ok(Self {
+            loading: Owner::new(&context, &simulators.gpu),
             world: World::default(),
             frames: Frames::new(context.clone()),
             looks: Looks::new(&context)?,
             sprites: Sprites::new(&context)?,
             tables_stale: false,
-            simulators: Simulators::new(&context)?,
-            censuses: Censuses::new(),
+            simulators,
+            censuses: Censuses::default(),
+            gatherer: Gatherer::new(&context)?,
+            reports: Reports::default(),
             drawing: Drawing::new(&context)?,
             simulated: None,
             context,
@@ -68,61 +80,62 @@ impl Motes {
     /// `desc` describes a pass that is valid on the device. If it names a render pass, that lives
     /// until the target is removed.
     pub unsafe fn add_target(&mut self, desc: TargetDesc) -> Result<TargetId> {
-        self.drawing.add_target(&mut self.frames, desc, self.world.programs())
+        self.drawing.add_target(&self.context, &self.loading.workshop, desc)
     }
 
-    /// Removes a target. Frames in flight may still be using it, and no particle is lost.
+    /// Removes a target. Frames in flight may still be using it, and no particle is lost. It
+    /// waits for any pipeline that a loader is building for it at that moment.
     pub fn remove_target(&mut self, target: TargetId) -> Result<()> {
         self.drawing.remove_target(&mut self.frames, target)
     }
 
-    /// Loads an effect, and builds every pipeline that it will need on the present targets. The GPU
-    /// simulates it if the device can, and otherwise the CPU does.
-    pub fn add_effect(&mut self, effect: &Effect) -> Result<EffectId> {
-        self.load(effect, None, SimulatorChoice::Auto)
+    /// Loads an effect, and builds every pipeline that it will need. Unless an [`EffectDesc`] says
+    /// otherwise, the GPU simulates it if the device can, and the CPU does if not.
+    ///
+    /// This can take many frames' time. A [`loader`](Self::loader) does the same on another thread.
+    pub fn add_effect<'a>(&mut self, effect: impl Into<EffectDesc<'a>>) -> Result<EffectId> {
+        self.admit(self.loader().build(effect)?)
     }
 
-    /// As [`add_effect`](Self::add_effect), with a say in what simulates it.
-    pub fn add_effect_on(&mut self, effect: &Effect, choice: SimulatorChoice) -> Result<EffectId> {
-        self.load(effect, None, choice)
+    /// A handle through which any thread can build effects for this `Motes`.
+    pub fn loader(&self) -> Loader {
+        Loader(Arc::downgrade(&self.loading.workshop))
     }
 
-    /// As [`add_effect_on`](Self::add_effect_on). The GPU gets the `_shader` variant if there is
-    /// one, and the CPU always gets the plain effect.
-    pub fn add_playable(
-        &mut self,
-        playable: &Playable,
-        choice: SimulatorChoice,
-    ) -> Result<EffectId> {
-        self.load(&playable.plain, playable.shader.as_ref(), choice)
-    }
-
-    fn load(
-        &mut self,
-        plain: &Effect,
-        shader: Option<&Effect>,
-        choice: SimulatorChoice,
-    ) -> Result<EffectId> {
-        let chosen = self.simulators.choose(plain, shader, choice)?;
-        self.drawing.add_programs(&mut self.frames, [&chosen.program].into_iter())?;
-        Ok(self.admit(chosen))
-    }
-
-    /// As [`add_effect`](Self::add_effect) for each, and all or none are loaded. With a cold pipeline
-    /// cache this is many times quicker, since it builds on the present rayon pool.
-    pub fn add_effects(&mut self, effects: &[Effect]) -> Result<Vec<EffectId>> {
-        let all = self.simulators.choose_all(effects)?;
-        self.drawing.add_programs(&mut self.frames, all.iter().map(|chosen| &chosen.program))?;
-        Ok(all.into_iter().map(|chosen| self.admit(chosen)).collect())
-    }
-
-    fn admit(&mut self, chosen: Chosen) -> EffectId {
+    /// Adds an effect that a loader has built. It builds and allocates nothing on the device.
+    pub fn admit(&mut self, effect: BuiltEffect) -> Result<EffectId> {
+        let BuiltEffect { program, simulator, obstacle, textures, workshop } = effect;
+        require(workshop.ptr_eq(&self.loader().0), "this effect was built for another `Motes`")?;
         self.tables_stale = true;
-        for emitter in &chosen.program.emitters {
-            // Making mipmaps is slow, and belongs here rather than in the next frame.
-            self.looks.atlas.add(&emitter.appearance.sheet);
-        }
-        self.simulators.add(chosen, &mut self.world)
+        textures.into_iter().for_each(|texture| self.looks.atlas.add(texture));
+        let id = self.world.add_effect(program, simulator);
+        self.simulators.obstacles.extend(obstacle.map(|obstacle| (id, obstacle)));
+        Ok(id)
+    }
+
+    /// Has effects that are loaded from now on use one of the host's images wherever they name the
+    /// texture `name`, letter for letter. The next frame copies it on the device.
+    ///
+    /// Giving a name again copies an image of the same size over it, for loaded effects too.
+    ///
+    /// # Safety
+    ///
+    /// `texture` is true. Compute shaders can read it in the next [`simulate`](Self::simulate) that
+    /// succeeds, and in any before, and it lives until that frame has finished.
+    pub unsafe fn add_texture(&mut self, name: &str, texture: HostTexture) -> Result<()> {
+        let names = &self.loading.workshop.lent;
+        let known = lock(names).get(name).cloned();
+        let texture = self.looks.copies.add(&self.context, known, texture)?;
+        lock(names).insert(name.to_owned(), texture);
+        self.tables_stale = true;
+        Ok(())
+    }
+
+    /// Forgets a texture's name. Its copy lasts as long as the effects that use it.
+    pub fn remove_texture(&mut self, name: &str) -> Result<()> {
+        lock(&self.loading.workshop.lent).remove(name).ok_or(Error::Stale("texture"))?;
+        self.tables_stale = true;
+        Ok(())
     }
 
     /// What simulates an effect.
@@ -130,7 +143,7 @@ impl Motes {
         self.world.simulator(effect)
     }
 
-    /// Why [`SimulatorChoice::Auto`] gave an effect to the CPU, if it did.
+    /// Why [`SimulatorChoice::Auto`](crate::SimulatorChoice::Auto) gave an effect to the CPU, if it did.
     pub fn obstacle(&self, effect: EffectId) -> Result<Option<Obstacle>> {
         self.simulator(effect).map(|_| self.simulators.obstacles.get(effect).copied())
     }
@@ -147,8 +160,8 @@ impl Motes {
     /// can see is left out of those frames, of a census too, and costs next to nothing; it is
     /// right when it is seen again. With no cameras, as at first, nothing is left out.
     pub fn observe(&mut self, cameras: &[Camera]) -> Result<()> {
-        cameras.iter().try_for_each(|camera| camera.observer().map(drop))?;
-        self.world.observe(cameras.iter().flat_map(Camera::observer));
+        let observers = cameras.iter().map(Camera::observer).collect::<Result<Vec<_>>>()?;
+        self.world.observe(observers.into_iter());
         Ok(())
     }
 
@@ -179,18 +192,27 @@ impl Motes {
                 Access::COPY | Access::COMPUTE | Access::DRAW,
                 Access::COPY | Access::COMPUTE,
             );
-            self.drawing.begin_frame(commands, &mut self.frames)?;
-            if self.tables_stale {
-                self.looks.upload(commands, &mut self.frames, &self.world)?;
-                self.simulators.upload_catalogue(
-                    commands,
-                    &mut self.frames,
-                    &self.world.plan().catalogue,
-                )?;
-                self.tables_stale = false;
-            }
-            self.sprites.make_room(commands, &mut self.frames, self.world.plan())?;
-            self.simulators.record(commands, &mut self.frames, &self.world, &self.sprites)
+            self.reports.begin_frame(commands, &self.context, frame)?;
+            self.gatherer.begin_frame();
+            self.reports.time(commands, 1, || {
+                self.drawing.begin_frame(commands, &mut self.frames)?;
+                if self.tables_stale {
+                    self.looks.upload(commands, &mut self.frames, &self.world)?;
+                    self.simulators.upload_catalogue(
+                        commands,
+                        &mut self.frames,
+                        &self.world.plan().catalogue,
+                    )?;
+                    self.tables_stale = false;
+                }
+                self.sprites.make_room(commands, &mut self.frames, self.world.plan())?;
+                self.simulators.record(commands, &mut self.frames, &self.world, &self.sprites)?;
+                Ok((Call::Simulate, ()))
+            })?;
+            let source = (self.world.plan(), self.simulators.gpu.as_ref().ok(), &self.sprites);
+            self.reports.count(commands, &self.context, |counter| {
+                self.gatherer.count(commands, &mut self.frames, source, counter)
+            })
         });
         self.simulated = recorded.is_ok().then_some(frame);
         recorded.inspect_err(|_| self.world.forget_storage())
@@ -219,7 +241,10 @@ impl Motes {
             sprites: &mut self.sprites,
         };
         commands.labelled(c"motes prepare", || {
-            self.drawing.prepare(commands, &mut self.frames, frame, source, view)
+            self.reports.time(commands, 1, || {
+                let view = self.drawing.prepare(commands, &mut self.frames, frame, source, view)?;
+                Ok((Call::Prepare(view.index), view))
+            })
         })
     }
 
@@ -261,8 +286,12 @@ impl Motes {
         require(view.frame == self.open_frame()?, "a view must be prepared again in each frame")?;
         // SAFETY: the caller's promise.
         let commands = unsafe { Commands::new(&self.context, commands) };
-        commands
-            .labelled(c"motes draw", || self.drawing.draw(commands, self.world.plan(), view, only))
+        commands.labelled(c"motes draw", || {
+            self.reports.time(commands, self.drawing.layers_of(view), || {
+                self.drawing.draw(commands, self.world.plan(), view, only)?;
+                Ok((Call::Draw(view.index), ()))
+            })
+        })
     }
 
     /// Says that the device has finished `frame` and all before it, so what they held can be reused.
@@ -272,10 +301,44 @@ impl Motes {
     /// It has, as a fence or a semaphore's value shows.
     pub unsafe fn finish_frame(&mut self, frame: u64) {
         self.frames.finish(frame);
+        // SAFETY: the caller's promise.
+        unsafe { self.reports.finish(frame) };
+    }
+
+    /// Says what to measure, from the next frame on.
+    pub fn set_reporting(&mut self, reporting: Reporting) {
+        self.reports.wanted = reporting;
+    }
+
+    /// What was measured in the latest frame that has finished, if anything was.
+    pub fn report(&self) -> Option<&Report> {
+        self.reports.latest.as_ref()
+    }
+
+    /// Records the listing of an effect's particles in buffers that the host can draw from. Its
+    /// later commands may read them in any way, until the next frame is simulated.
+    ///
+    /// # Safety
+    ///
+    /// As for [`simulate`](Self::simulate).
+    pub unsafe fn request_particles(
+        &mut self,
+        commands: vk::CommandBuffer,
+        request: &ParticleRequest,
+    ) -> Result<ParticleBuffers> {
+        self.open_frame()?;
+        self.world.simulator(request.effect)?;
+        // SAFETY: the caller's promise.
+        let commands = unsafe { Commands::new(&self.context, commands) };
+        let source = (self.world.plan(), self.simulators.gpu.as_ref().ok(), &mut self.sprites);
+        commands.labelled(c"motes particles", || {
+            self.gatherer.list(commands, &mut self.frames, source, request)
+        })
     }
 
     /// Records a count of this frame's particles, and a copy of at most `most` of them. It builds
-    /// pipelines the first time that it meets an effect.
+    /// pipelines the first time that it meets an effect that was loaded without
+    /// [`EffectDesc::census`]. For a count in every frame, see [`set_reporting`](Self::set_reporting).
     ///
     /// # Safety
     ///

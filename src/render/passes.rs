@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::bindings::{ViewBuffers, ViewResources};
 use super::chooser::Method;
 use super::looks::Looks;
-use super::pipelines::{Layouts, Target};
+use super::pipelines::{Layouts, Role, Target};
 use super::quads::{Prepared, Quads};
 use super::raster::{Canvas, Rasteriser};
 use super::simulation::Simulation;
@@ -65,7 +65,7 @@ impl<'a> Sight<'a> {
     /// The ways in which it can be drawn, the safest first.
     pub(super) fn methods(&self, context: &Context, source: &Source) -> Vec<Method> {
         let (plan, target) = (source.plan, self.target);
-        let (Some(raster), Some((_, batch))) = (&target.raster, plan.main_batch()) else {
+        let (Some(_), Some((_, batch))) = (target.raster(), plan.main_batch()) else {
             return vec![Method::Quads];
         };
         if !self.suits_compute || !self.record.screen.fits_compute(context) {
@@ -75,7 +75,7 @@ impl<'a> Sight<'a> {
         let is_direct = plan.direct_sprites > 0
             && !batch.traits.ordered
             && !source.sprites.is_pinned()
-            && direct.all(|variant| raster.direct.contains_key(&variant.key.switches));
+            && direct.all(|variant| target.direct(variant.key.switches).is_some());
         let has_sprites = !is_direct || context.can_bind::<Sprite>(plan.sprite_count);
         let offers = [
             (Method::Quads, has_sprites && target.desc.raster == Raster::Auto),
@@ -97,23 +97,14 @@ impl Passes {
         Ok(Self { quads: Quads::new(context)?, sorter: Sorter::new(context)?, rasteriser: None })
     }
 
-    /// Starts the compute rasteriser for the first target that can use it.
-    pub(super) fn provide_for(
-        &mut self,
-        context: &Arc<Context>,
-        target: &TargetDesc,
-    ) -> Result<()> {
-        if target.allows_compute() && self.rasteriser.is_none() {
-            self.rasteriser = Rasteriser::new(context)?;
+    /// It has no pipelines yet. The first that can use the compute rasteriser starts it.
+    pub(super) fn target(&mut self, desc: TargetDesc, role: Role) -> Result<Arc<Target>> {
+        if desc.allows_compute() && self.rasteriser.is_none() {
+            self.rasteriser = Rasteriser::new(self.quads.layout.context())?;
         }
-        Ok(())
-    }
-
-    pub(super) fn layouts(&self) -> Layouts<'_> {
-        Layouts {
-            quads: &self.quads.layout,
-            raster: self.rasteriser.as_ref().map(|rasteriser| &rasteriser.layout),
-        }
+        let rasteriser = self.rasteriser.as_ref().filter(|_| desc.allows_compute());
+        let raster = rasteriser.map(|rasteriser| rasteriser.layout.clone());
+        Ok(Target::new(desc, role, Layouts { quads: self.quads.layout.clone(), raster }))
     }
 
     pub(super) fn record(
@@ -161,7 +152,7 @@ impl Passes {
             )
         });
 
-        let compute = canvas.zip(self.rasteriser.as_ref().zip(target.raster.as_ref()));
+        let compute = canvas.zip(self.rasteriser.as_ref().zip(target.raster()));
         let mut scratch_words =
             as_quads.clone().map(|pass| pass.scratch_words()).max().unwrap_or(0);
         if let Some((canvas, (rasteriser, _))) = &compute {
@@ -183,7 +174,7 @@ impl Passes {
         if let Some((canvas, (rasteriser, pipelines))) = &compute {
             let simulation = simulation.expect("the rasteriser binds all that simulation does");
             let set = rasteriser.make_set(frames, simulation, &resources, &self.sorter)?;
-            rasteriser.splat(commands, set, pipelines, &sorting, canvas);
+            rasteriser.splat(commands, set, (target, pipelines), &sorting, canvas);
             rasteriser.composite(commands, set, pipelines, buffers, canvas);
         }
         // Read after write: drawing reads the order, the pixels and its own arguments.

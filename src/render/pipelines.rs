@@ -1,7 +1,7 @@
-//! The pipelines of one target, kept equal to what the loaded effects need.
+//! The pipelines of one target, which loaders widen to what their effects need.
 
-use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use ash::vk;
 
@@ -9,33 +9,35 @@ use super::pipeline::{self, Stages};
 use super::shaders::Modules;
 use super::{DepthSampling, TargetDesc, shaders};
 use crate::error::Result;
-use crate::gpu::{Frames, Owned, PassLayout};
+use crate::gpu::{Owned, PassLayout, Pipelines, lock};
 use crate::layout::{DIRECT, Switches};
 use crate::program::{BlendState, Program};
 
-type Pipeline = Owned<vk::Pipeline>;
-
-pub(super) struct Layouts<'a> {
-    pub(super) quads: &'a PassLayout,
-    /// `None` if the device cannot run the compute rasteriser.
-    pub(super) raster: Option<&'a PassLayout>,
+pub(super) struct Layouts {
+    pub(super) quads: Arc<PassLayout>,
+    /// `None` if the target or the device cannot use the compute rasteriser.
+    pub(super) raster: Option<Arc<PassLayout>>,
 }
 
-struct QuadPipeline {
-    pipeline: Pipeline,
-    /// The looks that it can draw.
-    covers: Switches,
+/// Names one of a target's pipelines. Switches are the looks that it can draw, or its variant.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Key {
+    Direct(Switches),
+    Tiles(Switches),
+    Splat(Switches),
+    Quads(BlendState, Switches),
+    Merge,
+    Cap,
 }
 
 /// They draw the looks that the main batch's quad pipeline does.
+#[derive(Clone, Copy)]
 pub(super) struct RasterPipelines {
-    pub(super) splat: Pipeline,
-    pub(super) tiles: Pipeline,
-    pub(super) merge: Pipeline,
+    pub(super) splat: vk::Pipeline,
+    pub(super) tiles: vk::Pipeline,
+    pub(super) merge: vk::Pipeline,
     /// Only a fixed-point target has caps.
-    pub(super) cap: Option<Pipeline>,
-    /// By variant.
-    pub(super) direct: HashMap<Switches, Pipeline>,
+    pub(super) cap: Option<vk::Pipeline>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,80 +50,95 @@ pub(super) enum Role {
 pub(super) struct Target {
     pub(super) desc: TargetDesc,
     role: Role,
-    quads: BTreeMap<BlendState, QuadPipeline>,
-    pub(super) raster: Option<RasterPipelines>,
+    layouts: Layouts,
+    pipelines: Pipelines<Key>,
+    /// The looks of the widest pipelines that are all built. They only grow, and narrower pipelines
+    /// are kept, so a frame is right whenever they change.
+    covers: Mutex<BTreeMap<BlendState, Switches>>,
+    /// Whether its render pass is still there. Each build holds this.
+    is_open: RwLock<bool>,
 }
 
 impl Target {
-    /// Whoever adds a target vouches for its pass until it is removed.
-    pub(super) fn new(desc: TargetDesc, role: Role) -> Self {
-        Self { desc, role, quads: BTreeMap::new(), raster: None }
+    /// Whoever adds a target vouches for its pass until [`Self::close`].
+    pub(super) fn new(desc: TargetDesc, role: Role, layouts: Layouts) -> Arc<Self> {
+        let (pipelines, covers, is_open) = (Pipelines::new(), Mutex::default(), RwLock::new(true));
+        Arc::new(Self { desc, role, layouts, pipelines, covers, is_open })
+    }
+
+    /// Waits for the builds that have begun, and lets no more begin.
+    pub(super) fn close(&self) {
+        *self.is_open.write().unwrap_or_else(PoisonError::into_inner) = false;
     }
 
     pub(super) fn quads(&self, state: BlendState) -> Option<vk::Pipeline> {
-        self.quads.get(&state).map(|quads| quads.pipeline.handle())
+        self.pipelines.get(Key::Quads(state, *lock(&self.covers).get(&state)?))
     }
 
-    /// Builds the pipelines that `programs` need and it lacks.
-    pub(super) fn cover<'a>(
-        &mut self,
-        layouts: &Layouts,
-        frames: &mut Frames,
-        programs: impl Iterator<Item = &'a Program> + Clone,
-    ) -> Result<()> {
-        let emitters = programs.flat_map(|program| &program.emitters);
-        let raster_layout = layouts.raster.filter(|_| self.desc.allows_compute());
+    pub(super) fn raster(&self) -> Option<RasterPipelines> {
+        let covers = *lock(&self.covers).get(&BlendState::MAIN)?;
+        Some(RasterPipelines {
+            splat: self.pipelines.get(Key::Splat(covers))?,
+            tiles: self.pipelines.get(Key::Tiles(covers))?,
+            merge: self.pipelines.get(Key::Merge)?,
+            cap: self.pipelines.get(Key::Cap),
+        })
+    }
+
+    pub(super) fn direct(&self, variant: Switches) -> Option<vk::Pipeline> {
+        self.pipelines.get(Key::Direct(variant))
+    }
+
+    /// What must still be built to draw `programs` too. If nothing, it draws them from now on.
+    ///
+    /// Another loader may widen the target meanwhile, so ask again after building.
+    pub(super) fn cover<'a>(&self, programs: impl Iterator<Item = &'a Program>) -> BTreeSet<Key> {
+        let mut keys = BTreeSet::new();
+        if !*self.is_open.read().unwrap_or_else(PoisonError::into_inner) {
+            return keys;
+        }
+        let has_raster = self.layouts.raster.is_some();
         let mut wanted = BTreeMap::<_, Switches>::new();
-        for emitter in emitters.clone() {
+        for emitter in programs.flat_map(|program| &program.emitters) {
             *wanted.entry(emitter.appearance.state).or_default() |= emitter.appearance.needs;
+            if has_raster && emitter.variant.any_of(DIRECT) {
+                keys.insert(Key::Direct(emitter.variant));
+            }
         }
         wanted.retain(|&state, _| self.role == Role::Host || state == BlendState::MAIN);
-        for (state, needs) in wanted {
-            let covered = self.quads.get(&state).map(|quads| quads.covers);
-            let covers = needs | covered.unwrap_or_default();
-            if covered == Some(covers) {
-                continue;
-            }
-            let pipeline = self.graphics(layouts, Stages::Quads(self.blending(state), covers))?;
-            if let (BlendState::MAIN, Some(raster_layout)) = (state, raster_layout) {
-                self.cover_raster(layouts, raster_layout, frames, covers)?;
-            }
-            frames.retire(self.quads.insert(state, QuadPipeline { pipeline, covers }));
-        }
-        if let (Some(raster), Some(layout)) = (&mut self.raster, raster_layout) {
-            for variant in
-                emitters.map(|emitter| emitter.variant).filter(|variant| variant.any_of(DIRECT))
-            {
-                if let Entry::Vacant(entry) = raster.direct.entry(variant) {
-                    entry.insert(compute(&self.desc, layout, shaders::RASTER_DIRECT, variant)?);
-                }
+
+        let mut covers = lock(&self.covers);
+        for (&state, looks) in &mut wanted {
+            *looks |= covers.get(&state).copied().unwrap_or_default();
+            keys.insert(Key::Quads(state, *looks));
+            if has_raster && state == BlendState::MAIN {
+                keys.extend([Key::Splat(*looks), Key::Tiles(*looks), Key::Merge]);
+                keys.extend(self.desc.clamps().then_some(Key::Cap));
             }
         }
-        Ok(())
+        keys.retain(|&key| self.pipelines.get(key).is_none());
+        if keys.is_empty() {
+            covers.extend(wanted);
+        }
+        keys
     }
 
-    fn cover_raster(
-        &mut self,
-        layouts: &Layouts,
-        layout: &PassLayout,
-        frames: &mut Frames,
-        covers: Switches,
-    ) -> Result<()> {
-        let splat = compute(&self.desc, layout, shaders::RASTER_SPLAT, covers)?;
-        let tiles = compute(&self.desc, layout, shaders::RASTER_TILES, covers)?;
-        if let Some(raster) = &mut self.raster {
-            frames.retire([
-                std::mem::replace(&mut raster.splat, splat),
-                std::mem::replace(&mut raster.tiles, tiles),
-            ]);
-        } else {
-            let merge = self.graphics(layouts, Stages::Merge(self.blending(BlendState::MAIN)))?;
-            let cap =
-                self.desc.clamps().then(|| self.graphics(layouts, Stages::Cap)).transpose()?;
-            self.raster =
-                Some(RasterPipelines { splat, tiles, merge, cap, direct: HashMap::new() });
+    /// Builds one of those that [`Self::cover`] has named, unless the target has been closed.
+    pub(super) fn build(&self, key: Key) -> Result<()> {
+        let is_open = self.is_open.read().unwrap_or_else(PoisonError::into_inner);
+        if !*is_open {
+            return Ok(());
         }
-        Ok(())
+        // SAFETY: see `new`; `close` waits for this.
+        let graphics = |stages| unsafe { pipeline::build(&self.layouts.quads, &self.desc, stages) };
+        self.pipelines.build(key, || match key {
+            Key::Quads(state, looks) => graphics(Stages::Quads(self.blending(state), looks)),
+            Key::Merge => graphics(Stages::Merge(self.blending(BlendState::MAIN))),
+            Key::Cap => graphics(Stages::Cap),
+            Key::Splat(looks) => self.compute(shaders::RASTER_SPLAT, looks),
+            Key::Tiles(looks) => self.compute(shaders::RASTER_TILES, looks),
+            Key::Direct(variant) => self.compute(shaders::RASTER_DIRECT, variant),
+        })
     }
 
     fn blending(&self, mut state: BlendState) -> BlendState {
@@ -129,20 +146,11 @@ impl Target {
         state
     }
 
-    fn graphics(&self, layouts: &Layouts, stages: Stages) -> Result<Pipeline> {
-        // SAFETY: see `new`.
-        unsafe { pipeline::build(layouts.quads, &self.desc, stages) }
+    fn compute(&self, modules: Modules, switches: Switches) -> Result<Owned<vk::Pipeline>> {
+        let layout = self.layouts.raster.as_ref().expect("`cover` names these only with a layout");
+        let enabled = layout.context().enabled;
+        let shader = modules[usize::from(enabled.int64_atomics)]
+            [usize::from(self.desc.scene_depth != DepthSampling::None)];
+        layout.compute_pipeline(shader, switches | self.desc.switches(enabled))
     }
-}
-
-fn compute(
-    target: &TargetDesc,
-    layout: &PassLayout,
-    modules: Modules,
-    switches: Switches,
-) -> Result<Pipeline> {
-    let enabled = layout.context().enabled;
-    let shader = modules[usize::from(enabled.int64_atomics)]
-        [usize::from(target.scene_depth != DepthSampling::None)];
-    layout.compute_pipeline(shader, switches | target.switches(enabled))
 }

@@ -37,7 +37,7 @@ pub(super) struct Prepared {
 }
 
 pub(super) struct Quads {
-    pub(super) layout: PassLayout,
+    pub(super) layout: Arc<PassLayout>,
     /// Indexed shapes share vertices, and instancing whole rows of them keeps the GPU's batches full.
     indices: Buffer,
     indices_written: bool,
@@ -53,7 +53,7 @@ impl Quads {
             * SPRITES_PER_INSTANCE as usize;
         let usage = vk::BufferUsageFlags::INDEX_BUFFER | vk::BufferUsageFlags::TRANSFER_DST;
         Ok(Self {
-            layout: PassLayout::new::<QuadPass>(context, "quads", stages, bindings)?,
+            layout: Arc::new(PassLayout::new::<QuadPass>(context, "quads", stages, bindings)?),
             indices: Buffer::new(
                 context,
                 "sprite indices",
@@ -141,15 +141,11 @@ impl Quads {
 
     /// Only a sprite that covers others can leave a cap.
     fn merge(&self, commands: Commands, target: &Target, buffers: &ViewBuffers, covers: bool) {
-        let Some(raster) = &target.raster else { return };
+        let Some(raster) = target.raster() else { return };
         for (pipeline, caps) in
-            [&raster.merge].into_iter().chain(raster.cap.as_ref().filter(|_| covers)).zip(0..)
+            [raster.merge].into_iter().chain(raster.cap.filter(|_| covers)).zip(0..)
         {
-            commands.bind_pipeline(
-                &self.layout,
-                pipeline.handle(),
-                &QuadPass { first_sprite: 0, caps },
-            );
+            commands.bind_pipeline(&self.layout, pipeline, &QuadPass { first_sprite: 0, caps });
             commands.draw_indirect(&buffers.tiles, offset_of!(TileCounts, merge));
         }
     }

@@ -7,7 +7,7 @@ use ash::vk;
 use glam::UVec4;
 
 use super::bindings::{self, ViewBuffers, ViewResources};
-use super::pipelines::RasterPipelines;
+use super::pipelines::{RasterPipelines, Target};
 use super::shaders;
 use super::simulation::Simulation;
 use super::sort::{Sorter, Sorting};
@@ -39,7 +39,7 @@ pub(super) struct Rasteriser {
     cover: Owned<vk::Pipeline>,
     bin: Owned<vk::Pipeline>,
     list: Owned<vk::Pipeline>,
-    pub(super) layout: PassLayout,
+    pub(super) layout: Arc<PassLayout>,
     slab: u32,
 }
 
@@ -93,7 +93,7 @@ impl Rasteriser {
             cover: pipeline(shaders::RASTER_COVER)?,
             bin: pipeline(shaders::RASTER_BIN)?,
             list: pipeline(shaders::RASTER_LIST)?,
-            layout,
+            layout: Arc::new(layout),
             slab: if context.is_software { SOFTWARE_SLAB } else { SLAB },
         }))
     }
@@ -154,7 +154,7 @@ impl Rasteriser {
         &self,
         commands: Commands,
         set: vk::DescriptorSet,
-        pipelines: &RasterPipelines,
+        (target, pipelines): (&Target, &RasterPipelines),
         sorting: &Sorting,
         canvas: &Canvas,
     ) {
@@ -165,7 +165,7 @@ impl Rasteriser {
             {
                 commands.bind_pipeline(
                     &self.layout,
-                    pipelines.direct[&variant.key.switches].handle(),
+                    target.direct(variant.key.switches).expect("the method was offered"),
                     &dispatch,
                 );
                 commands.dispatch_threads(dispatch.thread_count);
@@ -173,16 +173,16 @@ impl Rasteriser {
             // Read after write: what they spilled is among the sprites that come next.
             commands.barrier(Access::COMPUTE, Access::COMPUTE);
         }
-        let each_sprite = |pipeline: &Owned<vk::Pipeline>| {
-            commands.bind_pipeline(&self.layout, pipeline.handle(), &canvas.pass);
+        let each_sprite = |pipeline| {
+            commands.bind_pipeline(&self.layout, pipeline, &canvas.pass);
             commands.dispatch_threads(canvas.pass.sprite_count);
             // Read after write: the next pass reads the covered tiles, or the keys.
             commands.barrier(Access::COMPUTE, Access::COMPUTE);
         };
         if canvas.batch.traits.ordered && canvas.batch.traits.additive {
-            each_sprite(&self.cover);
+            each_sprite(self.cover.handle());
         }
-        each_sprite(&pipelines.splat);
+        each_sprite(pipelines.splat);
         sorting.sort(canvas.pass);
     }
 
@@ -206,7 +206,7 @@ impl Rasteriser {
             commands.dispatch_workgroups(slab.groups);
             // Read after write: tiles read the bits, and are dispatched only if there are any.
             commands.barrier(Access::COMPUTE, Access::COMPUTE | Access::INDIRECT);
-            commands.bind_pipeline(&self.layout, pipelines.tiles.handle(), &slab);
+            commands.bind_pipeline(&self.layout, pipelines.tiles, &slab);
             commands.dispatch_indirect(&buffers.tiles, offset_of!(TileCounts, composite_x));
             // Write after read and write: the next slab reuses the bits, and goes on with the pixels.
             commands.barrier(Access::COMPUTE | Access::INDIRECT, Access::COMPUTE);

@@ -17,6 +17,8 @@ shaders! {
     SIMULATE = "simulate.comp";
     INSPECT = "inspect.comp";
     RESIDENTS = "residents.comp";
+    GATHER = "gather.comp";
+    TEXTURE = "texture.comp";
     CULL = "cull.comp";
     SORT_COUNT = "sort_count.comp";
     SORT_SCAN = "sort_scan.comp";

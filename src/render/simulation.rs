@@ -9,7 +9,7 @@ use super::residents::Residents;
 use super::shaders;
 use super::sprites::Sprites;
 use super::variants::Variants;
-use crate::error::{Error, Obstacle, Result};
+use crate::error::{Obstacle, Result};
 use crate::gpu::{
     Access, Binding, Commands, Context, Frames, GrowingBuffer, PassLayout, Requirements, Resource,
 };
@@ -22,10 +22,11 @@ type State = [Vec2; 3];
 
 /// The buffers are those of `glsl/particle/inputs.glsl`, in its order.
 pub(super) struct Simulation {
-    variants: Variants,
-    largest_buffer: u64,
+    pub(super) variants: Arc<Variants>,
+    /// Those of the pass that counts and copies particles.
+    pub(super) inspections: Arc<Variants>,
     residents: Residents,
-    pub(super) layout: PassLayout,
+    pub(super) layout: Arc<PassLayout>,
     emitters: GrowingBuffer,
     keys: GrowingBuffer,
     jobs: GrowingBuffer,
@@ -46,16 +47,13 @@ impl Simulation {
         let buffer = |name| GrowingBuffer::new(context, name, vk::BufferUsageFlags::empty());
         let bindings =
             (0..Requirements::STORAGE_BUFFERS_TO_SIMULATE).map(Binding::Storage).collect();
+        let stages = vk::ShaderStageFlags::COMPUTE;
+        let layout = Arc::new(PassLayout::new::<Dispatch>(context, "simulate", stages, bindings)?);
         Ok(Self {
-            variants: Variants::new(shaders::SIMULATE),
-            largest_buffer: context.largest_buffer,
+            variants: Variants::new(shaders::SIMULATE, &layout),
+            inspections: Variants::new(shaders::INSPECT, &layout),
             residents: Residents::new(context)?,
-            layout: PassLayout::new::<Dispatch>(
-                context,
-                "simulate",
-                vk::ShaderStageFlags::COMPUTE,
-                bindings,
-            )?,
+            layout,
             emitters: buffer("emitters")?,
             keys: buffer("keys")?,
             jobs: buffer("jobs")?,
@@ -70,26 +68,15 @@ impl Simulation {
         })
     }
 
-    /// Builds an effect's pipelines, or says what keeps the device from running it.
-    pub(super) fn build(&mut self, program: &Program) -> Result<()> {
-        let (room, limit) = (program.room_at_rest(), self.largest_buffer);
+    /// The buffer that one instance of `program` would outgrow, if any.
+    pub(super) fn outgrown_by(program: &Program, context: &Context) -> Option<Obstacle> {
+        let (room, limit) = (program.room_at_rest(), context.largest_buffer);
         let lists =
             [(BIRTHS, room.births, size_of::<Birth>()), (STATES, room.states, size_of::<State>())];
-        for (what, count, size) in lists {
+        lists.into_iter().find_map(|(what, count, size)| {
             let needed = count.saturating_mul(size as u64);
-            if needed > limit {
-                return Err(Error::CannotSimulate(Obstacle::TooLarge { what, needed, limit }));
-            }
-        }
-        let mut variants = program.emitters.iter().map(|emitter| emitter.variant);
-        variants.try_for_each(|variant| self.variants.build(&self.layout, variant)).map_err(
-            |error| match error {
-                Error::Vulkan { result, .. } if result != vk::Result::ERROR_DEVICE_LOST => {
-                    Error::CannotSimulate(Obstacle::Pipeline(result))
-                }
-                other => other,
-            },
-        )
+            (needed > limit).then_some(Obstacle::TooLarge { what, needed, limit })
+        })
     }
 
     pub(super) fn inputs(&self) -> [Resource; Self::INPUT_COUNT as usize] {
@@ -128,18 +115,13 @@ impl Simulation {
     ) -> Result<()> {
         let set = self.make_set(frames, [output.sprites.resource(), output.details.resource()])?;
         commands.bind_set(&self.layout, set);
-        self.variants.leave_direct_sprites(commands, &self.layout, plan);
+        self.variants.leave_direct_sprites(commands, plan);
         // Read after write: culling and drawing read the sprites.
         commands.barrier(Access::COMPUTE, Access::COMPUTE | Access::DRAW);
         Ok(())
     }
 
     /// The tables are small, so any change of effects rewrites them whole.
-    pub(super) fn build_ahead(&mut self, programs: &[Program]) {
-        let emitters = programs.iter().flat_map(|program| &program.emitters);
-        self.variants.build_ahead(&self.layout, emitters.map(|emitter| emitter.variant).collect());
-    }
-
     pub(super) fn upload_catalogue(
         &mut self,
         commands: Commands,
@@ -189,7 +171,7 @@ impl Simulation {
         // Read after write: every pass of the frame reads what was copied.
         commands.barrier(Access::COPY, Access::COMPUTE | Access::DRAW);
         commands.bind_set(&self.layout, set);
-        self.variants.advance(commands, &self.layout, plan, output.has_direct());
+        self.variants.advance(commands, plan, output.has_direct());
         // Read after write: culling and drawing read the sprites, and a census reads the states.
         commands.barrier(Access::COMPUTE, Access::COMPUTE | Access::DRAW);
         Ok(())

@@ -1,57 +1,17 @@
-//! The two simulators, the choice between them, and how both fill one list of sprites.
+//! The two simulators, and how both fill one list of sprites.
 
 use std::sync::Arc;
 
 use ash::vk;
-use rayon::prelude::*;
 use slotmap::SecondaryMap;
 
 use super::simulation::Simulation;
 use super::sprites::Sprites;
 use crate::cpu::{self, Output, Packing, Record, Stretches};
-use crate::effect::Effect;
-use crate::error::{Error, Obstacle, Result};
+use crate::error::{Obstacle, Result};
 use crate::gpu::{Access, Commands, Context, Frames, Requirements};
-use crate::program::{Catalogue, Program};
-use crate::world::{EffectId, Simulator, World};
-
-/// Which simulator an effect is to have.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum SimulatorChoice {
-    /// The GPU when the device can run the effect, and otherwise the CPU.
-    #[default]
-    Auto,
-    /// The GPU, or else [`Error::CannotSimulate`].
-    Gpu,
-    /// The CPU.
-    Cpu,
-}
-
-impl From<Simulator> for SimulatorChoice {
-    fn from(simulator: Simulator) -> Self {
-        match simulator {
-            Simulator::Gpu => Self::Gpu,
-            Simulator::Cpu => Self::Cpu,
-        }
-    }
-}
-
-/// An effect that is ready for its simulator.
-pub(super) struct Chosen {
-    pub(super) program: Program,
-    simulator: Simulator,
-    obstacle: Option<Obstacle>,
-}
-
-impl Chosen {
-    fn on_gpu(program: Program) -> Self {
-        Self { program, simulator: Simulator::Gpu, obstacle: None }
-    }
-
-    fn on_cpu(program: Program, obstacle: Option<Obstacle>) -> Self {
-        Self { program: program.for_cpu(), simulator: Simulator::Cpu, obstacle }
-    }
-}
+use crate::program::Catalogue;
+use crate::world::{EffectId, World};
 
 pub(super) struct Simulators {
     pub(super) gpu: std::result::Result<Simulation, Obstacle>,
@@ -69,57 +29,6 @@ impl Simulators {
             Ok(Simulation::new(context)?)
         };
         Ok(Self { gpu, cpu: cpu::Simulation::new(), obstacles: SecondaryMap::new() })
-    }
-
-    /// Bakes `plain`, or for the GPU `shader` if there is one, and builds what simulating it needs.
-    pub(super) fn choose(
-        &mut self,
-        plain: &Effect,
-        shader: Option<&Effect>,
-        choice: SimulatorChoice,
-    ) -> Result<Chosen> {
-        if choice == SimulatorChoice::Cpu {
-            return Ok(Chosen::on_cpu(Program::bake(plain)?, None));
-        }
-        let program = Program::bake(shader.unwrap_or(plain))?;
-        match self.obstacle_to(&program)? {
-            None => Ok(Chosen::on_gpu(program)),
-            Some(obstacle) if choice == SimulatorChoice::Gpu => {
-                Err(Error::CannotSimulate(obstacle))
-            }
-            obstacle if shader.is_some() => Ok(Chosen::on_cpu(Program::bake(plain)?, obstacle)),
-            obstacle => Ok(Chosen::on_cpu(program, obstacle)),
-        }
-    }
-
-    /// As [`Self::choose`] with [`SimulatorChoice::Auto`], on many threads.
-    pub(super) fn choose_all(&mut self, effects: &[Effect]) -> Result<Vec<Chosen>> {
-        let programs = effects.par_iter().map(Program::bake).collect::<Vec<_>>();
-        // Apart from the above, so that the error is always the first effect's that has one.
-        let programs = programs.into_iter().collect::<std::result::Result<Vec<_>, _>>()?;
-        if let Ok(gpu) = &mut self.gpu {
-            gpu.build_ahead(&programs);
-        }
-        let choose = |program| match self.obstacle_to(&program)? {
-            None => Ok(Chosen::on_gpu(program)),
-            obstacle => Ok(Chosen::on_cpu(program, obstacle)),
-        };
-        programs.into_iter().map(choose).collect()
-    }
-
-    /// With none, the GPU's pipelines for it have been built.
-    fn obstacle_to(&mut self, program: &Program) -> Result<Option<Obstacle>> {
-        match self.gpu.as_mut().map(|gpu| gpu.build(program)) {
-            Ok(Ok(())) => Ok(None),
-            Err(&mut obstacle) | Ok(Err(Error::CannotSimulate(obstacle))) => Ok(Some(obstacle)),
-            Ok(Err(error)) => Err(error),
-        }
-    }
-
-    pub(super) fn add(&mut self, chosen: Chosen, world: &mut World) -> EffectId {
-        let id = world.add_effect(Arc::new(chosen.program), chosen.simulator);
-        self.obstacles.extend(chosen.obstacle.map(|obstacle| (id, obstacle)));
-        id
     }
 
     pub(super) fn upload_catalogue(

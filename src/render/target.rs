@@ -2,6 +2,7 @@
 
 use ash::vk::{self, FormatFeatureFlags as Feature};
 
+use super::formats::Numbers;
 use crate::effect::ColourSpace;
 use crate::error::{Result, require};
 use crate::gpu::{Context, Enabled};
@@ -204,10 +205,7 @@ impl TargetDesc {
 
     /// `encoding`, with the default filled in.
     pub(super) fn colour_space(&self) -> ColourSpace {
-        self.encoding.unwrap_or(match Numbers::of(self.colour_formats[0]) {
-            Numbers::Unorm => ColourSpace::Gamma,
-            Numbers::Srgb | Numbers::Float => ColourSpace::Linear,
-        })
+        self.encoding.unwrap_or(Numbers::of(self.colour_formats[0]).usual_encoding())
     }
 
     pub(super) fn switches(&self, enabled: Enabled) -> Switches {
@@ -267,26 +265,4 @@ fn check_depth_and_stencil(
         absent(depth) || absent(stencil) || depth == stencil,
         "`depth_format` and `stencil_format` must be the same when a pass has both",
     )
-}
-
-/// What a colour attachment stores.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Numbers {
-    Unorm,
-    Srgb,
-    Float,
-}
-
-impl Numbers {
-    /// From the format's name, which spares a list of them all.
-    fn of(format: vk::Format) -> Self {
-        let name = format!("{format:?}");
-        if name.contains("FLOAT") {
-            Self::Float
-        } else if name.contains("SRGB") {
-            Self::Srgb
-        } else {
-            Self::Unorm
-        }
-    }
 }

@@ -1,12 +1,9 @@
 //! A pass's pipelines, one for each set of shapes and affectors, and their dispatches.
 
-use std::collections::{HashMap, HashSet};
-
-use ash::vk;
-use rayon::prelude::*;
+use std::sync::Arc;
 
 use crate::error::Result;
-use crate::gpu::{Access, Commands, Owned, PassLayout, Shader};
+use crate::gpu::{Access, Commands, PassLayout, Pipelines, Shader};
 use crate::layout::{CARRIES, Dispatch, HORIZON_STEPS, NONE, STEPPED, Switches};
 use crate::world::{Plan, Simulator, Variant};
 
@@ -16,39 +13,25 @@ const MEETINGS_PER_DISPATCH: u32 = 512;
 
 pub(super) struct Variants {
     shader: Shader,
-    pipelines: HashMap<Switches, Owned<vk::Pipeline>>,
+    layout: Arc<PassLayout>,
+    pipelines: Pipelines<Switches>,
 }
 
 impl Variants {
-    pub(super) fn new(shader: Shader) -> Self {
-        Self { shader, pipelines: HashMap::new() }
+    pub(super) fn new(shader: Shader, layout: &Arc<PassLayout>) -> Arc<Self> {
+        Arc::new(Self { shader, layout: layout.clone(), pipelines: Pipelines::new() })
     }
 
-    pub(super) fn build(&mut self, layout: &PassLayout, switches: Switches) -> Result<()> {
-        if !self.pipelines.contains_key(&switches) {
-            self.pipelines.insert(switches, layout.compute_pipeline(self.shader, switches)?);
-        }
-        Ok(())
+    pub(super) fn has(&self, switches: Switches) -> bool {
+        self.pipelines.get(switches).is_some()
     }
 
-    /// Builds on many threads. Those that fail are left for [`Self::build`] to report.
-    pub(super) fn build_ahead(&mut self, layout: &PassLayout, mut wanted: HashSet<Switches>) {
-        wanted.retain(|switches| !self.pipelines.contains_key(switches));
-        let shader = self.shader;
-        // Builds differ widely in length, so each thread takes the next when it is free.
-        self.pipelines.par_extend(wanted.into_iter().par_bridge().filter_map(|switches| {
-            Some((switches, layout.compute_pipeline(shader, switches).ok()?))
-        }));
+    pub(super) fn build(&self, switches: Switches) -> Result<()> {
+        self.pipelines.build(switches, || self.layout.compute_pipeline(self.shader, switches))
     }
 
     /// Brings every particle to the present. In an ordinary frame that is one dispatch a variant.
-    pub(super) fn advance(
-        &self,
-        commands: Commands,
-        layout: &PassLayout,
-        plan: &Plan,
-        with_direct_sprites: bool,
-    ) {
+    pub(super) fn advance(&self, commands: Commands, plan: &Plan, with_direct_sprites: bool) {
         let mut generation = 0;
         for (variant, mut dispatch) in dispatches(plan) {
             let leaves_sprites = with_direct_sprites || !variant.key.is_direct();
@@ -65,7 +48,7 @@ impl Variants {
             (dispatch.from_step, dispatch.is_first) = (HORIZON_STEPS - variant.steps_behind, 1);
             loop {
                 dispatch.to_step = (dispatch.from_step + stride).min(HORIZON_STEPS);
-                self.dispatch(commands, layout, variant, &dispatch);
+                self.dispatch(commands, variant, &dispatch);
                 if dispatch.to_step == HORIZON_STEPS {
                     break;
                 }
@@ -77,38 +60,29 @@ impl Variants {
     }
 
     /// Writes the sprites that `advance` left out.
-    pub(super) fn leave_direct_sprites(
-        &self,
-        commands: Commands,
-        layout: &PassLayout,
-        plan: &Plan,
-    ) {
+    pub(super) fn leave_direct_sprites(&self, commands: Commands, plan: &Plan) {
         for (variant, dispatch) in dispatches(plan).filter(|(variant, _)| variant.key.is_direct()) {
-            self.dispatch(commands, layout, variant, &Dispatch { leaves_sprites: 1, ..dispatch });
+            self.dispatch(commands, variant, &Dispatch { leaves_sprites: 1, ..dispatch });
         }
     }
 
     /// Looks at particles that are in the present already.
-    pub(super) fn inspect(
-        &self,
-        commands: Commands,
-        layout: &PassLayout,
-        plan: &Plan,
-        inspect_every: u32,
-    ) {
+    pub(super) fn inspect(&self, commands: Commands, plan: &Plan, inspect_every: u32) {
         for (variant, dispatch) in dispatches(plan) {
-            self.dispatch(commands, layout, variant, &Dispatch { inspect_every, ..dispatch });
+            self.dispatch(commands, variant, &Dispatch { inspect_every, ..dispatch });
         }
     }
 
-    fn dispatch(
-        &self,
-        commands: Commands,
-        layout: &PassLayout,
-        variant: &Variant,
-        dispatch: &Dispatch,
-    ) {
-        commands.bind_pipeline(layout, self.pipelines[&variant.key.switches].handle(), dispatch);
+    /// Only counts, and only the particles that `advance` may leave no sprites of.
+    pub(super) fn count_direct(&self, commands: Commands, plan: &Plan) {
+        for (variant, dispatch) in dispatches(plan).filter(|(variant, _)| variant.key.is_direct()) {
+            self.dispatch(commands, variant, &dispatch);
+        }
+    }
+
+    fn dispatch(&self, commands: Commands, variant: &Variant, dispatch: &Dispatch) {
+        let pipeline = self.pipelines.get(variant.key.switches).expect("it is built beforehand");
+        commands.bind_pipeline(&self.layout, pipeline, dispatch);
         commands.dispatch_threads(dispatch.thread_count);
     }
 }

@@ -4,20 +4,11 @@ use ash::vk;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
 
+use super::formats::{SAMPLED_DEPTH_LAYOUTS, SAMPLED_LAYOUTS};
 use super::{Camera, DepthSampling, Occlusion, TargetDesc, TargetId};
 use crate::error::{Result, require};
 use crate::layout::{self, MAX_CAMERAS, NONE, SPLIT_VECTORS, Screen, TILE_SIDE};
 
-/// Those in which a depth aspect can be sampled.
-const SAMPLED_LAYOUTS: [vk::ImageLayout; 7] = [
-    vk::ImageLayout::GENERAL,
-    vk::ImageLayout::READ_ONLY_OPTIMAL,
-    vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
-    vk::ImageLayout::DEPTH_READ_ONLY_OPTIMAL,
-    vk::ImageLayout::DEPTH_STENCIL_READ_ONLY_OPTIMAL,
-    vk::ImageLayout::DEPTH_READ_ONLY_STENCIL_ATTACHMENT_OPTIMAL,
-    vk::ImageLayout::ATTACHMENT_FEEDBACK_LOOP_OPTIMAL_EXT,
-];
 const MAX_SPLITS: usize = 4 * SPLIT_VECTORS as usize;
 const LARGEST_VIEWPORT: f32 = 32768.0;
 
@@ -97,7 +88,7 @@ impl<'a> View<'a> {
                 && depth.scale.min_element() > 0.0;
             require(usable, "the scene's depth needs an image view, and a scale above 0")?;
             require(
-                SAMPLED_LAYOUTS.contains(&depth.layout),
+                SAMPLED_LAYOUTS.iter().chain(&SAMPLED_DEPTH_LAYOUTS).any(|&it| it == depth.layout),
                 "the scene's depth must be in a `layout` that shaders can read: read-only, or general",
             )?;
         }

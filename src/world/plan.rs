@@ -163,6 +163,11 @@ impl Plan {
         self.busy_batches().find(|(_, batch)| batch.state == BlendState::MAIN)
     }
 
+    /// The places of an effect's emitters in the catalogue: none if it is newer than the plan.
+    pub(crate) fn emitters_of(&self, effect: EffectId) -> Range<u32> {
+        self.routes_of.get(effect).map_or(0..0, |places| places.start as u32..places.end as u32)
+    }
+
     pub(crate) fn direct_variants(&self) -> impl Iterator<Item = &Variant> {
         self.busy_variants(Simulator::Gpu).filter(|variant| variant.key.is_direct())
     }

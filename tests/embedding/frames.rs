@@ -19,7 +19,7 @@ fn churned_effect(round: u32) -> Effect {
     look.texture =
         Texture::Image(NamedImage::new("stripes", Image::from_fn(16 << round, 16 << round, texel)));
     look.blend = [Blend::Alpha, Blend::AdditiveSoft, Blend::Alpha][round as usize % 3];
-    // This outdates a pipeline that frames in flight are using.
+    // This outgrows a pipeline that frames in flight are using.
     look.alpha_test = (round == 2).then_some(0.1);
     effect
 }

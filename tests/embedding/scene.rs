@@ -143,6 +143,11 @@ pub(crate) fn assert_same(found: &Picture, expected: &Picture, case: impl std::f
     }
 }
 
+/// From sRGB to linear light.
+pub(crate) fn decoded(value: f32) -> f32 {
+    if value > 0.04045 { ((value + 0.055) / 1.055).powf(2.4) } else { value / 12.92 }
+}
+
 pub(crate) fn viewport(x: f32, y: f32, width: f32, height: f32) -> vk::Viewport {
     vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }
 }

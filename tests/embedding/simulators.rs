@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use ash::vk;
-use motes::{Error, Obstacle, Placement, Playable, Requirements, Simulator, SimulatorChoice};
+use motes::{
+    EffectDesc, Error, Obstacle, Placement, Playable, Requirements, Simulator, SimulatorChoice,
+};
 
 use crate::host::loader::{self, LOADER};
 use crate::host::{Engine, Host, SCREEN};
@@ -22,14 +24,14 @@ fn playable() -> Playable {
 /// Checks that `auto` plays the card on the CPU and that `gpu` is refused, and says why.
 fn obstacle(engine: &mut Engine, playable: &Playable) -> Obstacle {
     let stage = engine.add_stage(SCREEN);
-    let effect = engine.motes.add_playable(playable, SimulatorChoice::Auto).unwrap();
+    let effect = engine.motes.add_effect(playable).unwrap();
     engine.motes.spawn(effect, Placement::default(), 0).unwrap();
     assert_eq!(engine.motes.simulator(effect).unwrap(), Simulator::Cpu);
     assert_card(&engine.picture(&stage, &[camera()]), FADED, "on the CPU");
     assert_eq!(engine.census().alive, 2);
 
     let obstacle = engine.motes.obstacle(effect).unwrap().unwrap();
-    let refusal = engine.motes.add_playable(playable, SimulatorChoice::Gpu).unwrap_err();
+    let refusal = engine.motes.add_effect(EffectDesc::on(playable, Simulator::Gpu)).unwrap_err();
     assert!(matches!(refusal, Error::CannotSimulate(same) if same == obstacle));
     obstacle
 }
@@ -42,7 +44,7 @@ fn the_gpu_gets_the_shader_variant_and_the_cpu_the_plain_effect() {
         (SimulatorChoice::Gpu, Simulator::Gpu, 100),
         (SimulatorChoice::Cpu, Simulator::Cpu, 2),
     ] {
-        let effect = engine.motes.add_playable(&playable(), choice).unwrap();
+        let effect = engine.motes.add_effect(EffectDesc::on(&playable(), choice)).unwrap();
         engine.motes.spawn(effect, Placement::default(), 0).unwrap();
         assert_eq!(engine.motes.simulator(effect).unwrap(), simulator);
         assert_eq!(engine.motes.obstacle(effect).unwrap(), None);

@@ -266,8 +266,9 @@ fn effects_that_are_loaded_together_play_as_they_do_alone_and_a_bad_one_stops_al
         let stage = &mut Stage::new(gpu, Simulator::Gpu);
         let mut effects = ["", "affectors.drag = 1", "affectors.radial_acceleration = 1"]
             .map(|keys| emitter(&format!("{FOUNTAIN};{keys}")));
-        let ids = stage.host.motes().add_effects(&effects).unwrap();
-        for (effect, id) in effects.iter().zip(ids) {
+        let loader = stage.host.motes().loader();
+        for (effect, built) in effects.iter().zip(loader.build_all(&effects).unwrap()) {
+            let id = stage.host.motes().admit(built).unwrap();
             let instance = stage.host.motes().spawn(id, Placement::default(), 0).unwrap();
             let particles = stage.start(effect).play(1.0, 2.0).particles();
             let alone = particles.iter().find(|particle| particle.instance != instance).unwrap();
@@ -275,6 +276,6 @@ fn effects_that_are_loaded_together_play_as_they_do_alone_and_a_bad_one_stops_al
             stage.host.motes().remove(instance).unwrap();
         }
         effects[1].emitters[0].rate = (-1.0).into();
-        assert!(stage.host.motes().add_effects(&effects).is_err());
+        assert!(loader.build_all(&effects).is_err());
     });
 }

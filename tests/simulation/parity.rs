@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use motes::effect::{Collider, Field};
 use motes::glam::{DAffine3, DMat4, DQuat, DVec3, UVec2, camera};
 use motes::standalone::{Backdrop, CanvasDesc, CanvasFormat, Picture};
-use motes::{Camera, CpuMotes, Effect, Particle, Placement, Simulator, ViewAxes};
+use motes::{Camera, CpuMotes, Effect, EffectDesc, Particle, Placement, Simulator, ViewAxes};
 
 use crate::sketch::{SKETCHES, sketch};
 use crate::stage::{Stage, assert_near, effect, emitter, with_gpu};
@@ -229,7 +229,7 @@ fn effects_of_both_simulators_sort_and_are_counted_together() {
             let mut stage = Stage::new(gpu, Simulator::Gpu);
             let motes = stage.host.motes();
             let effects = [0, 1, 2].map(|index| {
-                motes.add_effect_on(&clouds[index], simulators[index].into()).unwrap()
+                motes.add_effect(EffectDesc::on(&clouds[index], simulators[index])).unwrap()
             });
             for (effect, seed) in effects.into_iter().cycle().zip(0..6) {
                 motes.spawn(effect, Placement::default(), seed).unwrap();

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use motes::glam::{DAffine3, DVec3};
 use motes::standalone::{Gpu, GpuOptions, Headless};
-use motes::{Effect, Instance, InstanceId, Particle, Placement, Simulator};
+use motes::{Effect, EffectDesc, Instance, InstanceId, Particle, Placement, Simulator};
 
 pub(crate) struct Stage {
     pub(crate) host: Headless,
@@ -62,7 +62,7 @@ impl Stage {
             let effect = motes.instance(instance).unwrap().effect();
             motes.remove_effect(effect).unwrap();
         }
-        let effect = motes.add_effect_on(effect, self.simulator.into()).unwrap();
+        let effect = motes.add_effect(EffectDesc::on(effect, self.simulator)).unwrap();
         self.instance = Some(motes.spawn(effect, transform.into(), seed).unwrap());
         self
     }

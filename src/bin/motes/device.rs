@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use clap::ValueEnum;
 use motes::standalone::{self, DrawOptions, Gpu, GpuOptions};
-use motes::{EffectId, Motes, Playable, SimulatorChoice};
+use motes::{EffectDesc, EffectId, Motes, Playable, SimulatorChoice};
 use raw_window_handle::RawDisplayHandle;
 
 use crate::{Result, tell};
@@ -96,7 +96,7 @@ pub(crate) fn add(
     playable: &Playable,
     choice: SimulatorChoice,
 ) -> Result<EffectId> {
-    let effect = motes.add_playable(playable, choice)?;
+    let effect = motes.add_effect(EffectDesc::on(playable, choice))?;
     if let Some(obstacle) = motes.obstacle(effect)? {
         let instead = playable.shader.as_ref().map_or("", |_| " instead of its `_shader` variant");
         tell(format_args!(

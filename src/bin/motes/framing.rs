@@ -3,7 +3,7 @@
 use motes::effect::{Blend, BlendFactor, Emitter, Origin, Shape};
 use motes::glam::{DVec3, UVec2};
 use motes::standalone::{Headless, Orbit};
-use motes::{Effect, Particle, Placement, Simulator};
+use motes::{Effect, EffectDesc, Particle, Placement, Simulator};
 
 use crate::Result;
 
@@ -42,7 +42,7 @@ impl Extent {
         simulator: Simulator,
         time: f64,
     ) -> Result<Self> {
-        let loaded = host.motes().add_effect_on(effect, simulator.into())?;
+        let loaded = host.motes().add_effect(EffectDesc::on(effect, simulator))?;
         let instance = host.motes().spawn(loaded, Placement::default(), 0)?;
         let mut by_emitter: Vec<_> = effect.emitters.iter().map(|_| Vec::new()).collect();
         for moment in moments(effect, time.max(HORIZON)) {

@@ -5,6 +5,8 @@
 
 mod images;
 
+use std::sync::Arc;
+
 use ash::vk::{self, AttachmentLoadOp as Load};
 use glam::{Mat4, UVec2, Vec2, Vec4, Vec4Swizzles};
 
@@ -30,7 +32,7 @@ struct Halving {
 /// What a target with `half_resolution` has besides its own pipelines.
 pub(super) struct HalfTarget {
     /// It draws in `drawing`.
-    pub(super) target: Target,
+    pub(super) target: Arc<Target>,
     enlarge: Owned<vk::Pipeline>,
     halving: Option<Halving>,
     drawing: RenderPass,
@@ -60,8 +62,11 @@ impl Screen {
 
 impl HalfTarget {
     /// Whoever adds a target vouches for its pass.
-    pub(super) fn new(frames: &Frames, host: &TargetDesc) -> Result<Self> {
-        let context = frames.context();
+    pub(super) fn new(
+        context: &Arc<Context>,
+        passes: &mut Passes,
+        host: &TargetDesc,
+    ) -> Result<Self> {
         let formats = Formats::of(context, host);
         let bindings = (0..3).map(Binding::Sampled).collect();
         let stages = vk::ShaderStageFlags::FRAGMENT;
@@ -86,7 +91,7 @@ impl HalfTarget {
         let depth = formats.depth.map(|format| (format, Load::LOAD));
         let drawing = RenderPass::new(context, "half size", (formats.colour, Load::CLEAR), depth)?;
         Ok(Self {
-            target: Target::new(drawn_in(&drawing, formats.colour), Role::HalfSize),
+            target: passes.target(drawn_in(&drawing, formats.colour), Role::HalfSize)?,
             // SAFETY: the host has vouched for its pass.
             enlarge: unsafe { pipeline::build(&layout, host, Stages::Enlarge) }?,
             halving,

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use ash::vk::{self, PipelineStageFlags as Stages};
 use motes::standalone::Picture;
 use motes::{
-    AsyncCompute, Camera, Census, CensusId, DeviceDesc, Motes, PreparedView, Result, TargetDesc,
-    TargetId, View,
+    AsyncCompute, Camera, Census, CensusId, DeviceDesc, Motes, ParticleBuffers, ParticleRequest,
+    PreparedView, Result, TargetDesc, TargetId, View,
 };
 
 use super::device::Queue;
@@ -233,6 +233,14 @@ impl Frame<'_> {
     pub(crate) fn request_census(&mut self, most: usize) -> Result<CensusId> {
         // SAFETY: as above.
         unsafe { self.motes.request_census(self.compute, most) }
+    }
+
+    pub(crate) fn request_particles(
+        &mut self,
+        request: &ParticleRequest,
+    ) -> Result<ParticleBuffers> {
+        // SAFETY: as above.
+        unsafe { self.motes.request_particles(self.compute, request) }
     }
 
     /// Prepares one view, and draws it over the whole stage.

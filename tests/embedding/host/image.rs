@@ -9,7 +9,7 @@ use motes::glam::{UVec2, Vec4};
 use motes::standalone::Picture;
 
 use super::Host;
-use super::device::{MAPPABLE, allocate};
+use super::device::allocate;
 
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
@@ -65,15 +65,7 @@ impl Image {
             usage,
             ..Default::default()
         };
-        // SAFETY: the description is whole, and the memory meets the image's requirements.
-        let handle = unsafe {
-            let image =
-                host.keep(host.device.create_image(&info, None), ash::Device::destroy_image);
-            let needs = host.device.get_image_memory_requirements(image);
-            let memory = kept_memory(host, needs, vk::MemoryPropertyFlags::DEVICE_LOCAL);
-            host.device.bind_image_memory(image, memory, 0).unwrap();
-            image
-        };
+        let handle = host.bound_image(&info);
         let view = |aspects| {
             use vk::ImageViewType as Type;
             let info = vk::ImageViewCreateInfo::default()
@@ -137,19 +129,8 @@ impl Image {
     pub(super) fn read(&self, host: &Host, layer: u32) -> Picture {
         let half_floats = self.shape.format == vk::Format::R16G16B16A16_SFLOAT;
         let size = self.shape.size;
-        let bytes = u64::from(size.element_product()) * if half_floats { 8 } else { 4 };
-        let info =
-            vk::BufferCreateInfo::default().size(bytes).usage(vk::BufferUsageFlags::TRANSFER_DST);
-        let device = &host.device;
-        // SAFETY: the memory meets the buffer's requirements, and is read after `run` has waited.
-        let stored = unsafe {
-            let buffer = host.keep(device.create_buffer(&info, None), ash::Device::destroy_buffer);
-            let memory = kept_memory(host, device.get_buffer_memory_requirements(buffer), MAPPABLE);
-            device.bind_buffer_memory(buffer, memory, 0).unwrap();
-            host.run(|commands| self.copy(host, commands, layer, buffer));
-            let start = device.map_memory(memory, 0, bytes, Default::default()).unwrap();
-            std::slice::from_raw_parts(start.cast::<u8>(), bytes as usize)
-        };
+        let bytes = size.element_product() as usize * if half_floats { 8 } else { 4 };
+        let stored = host.read_back(bytes, |commands, to| self.copy(host, commands, layer, to));
         let channels: Vec<f32> = if half_floats {
             let halves = stored.as_chunks().0.iter();
             halves.map(|&bytes| half::f16::from_ne_bytes(bytes).to_f32()).collect()
@@ -189,21 +170,15 @@ impl Image {
             image.transition(host, commands, resolving, source);
         }
         let region = vk::BufferImageCopy::default().image_subresource(layer).image_extent(extent);
-        // Read after write: the host reads the copy.
-        let visible = [vk::MemoryBarrier::default()
-            .src_access_mask(Access::TRANSFER_WRITE)
-            .dst_access_mask(Access::HOST_READ)];
-        let (before, after, flags) = (Stages::TRANSFER, Stages::HOST, Default::default());
         // SAFETY: the image is in the layout named, and the buffer holds one layer.
         unsafe {
-            host.device.cmd_copy_image_to_buffer(commands, image.handle, source, to, &[region]);
-            host.device.cmd_pipeline_barrier(commands, before, after, flags, &visible, &[], &[]);
-        }
+            host.device.cmd_copy_image_to_buffer(commands, image.handle, source, to, &[region])
+        };
         self.transition(host, commands, source, drawn);
     }
 }
 
-fn kept_memory(
+pub(super) fn kept_memory(
     host: &Host,
     needs: vk::MemoryRequirements,
     flags: vk::MemoryPropertyFlags,

@@ -22,6 +22,7 @@ pub(crate) struct Loader {
     pub(crate) launches: u32,
     /// The cache that each pipeline was built with.
     pub(crate) caches: Vec<vk::PipelineCache>,
+    pub(crate) before_pipeline: Option<Box<dyn Fn()>>,
     device: vk::Device,
     pub(crate) refuses_compute_pipelines: bool,
     /// Changes the limits that the device reports.
@@ -34,7 +35,7 @@ pub(crate) struct Loader {
 }
 
 thread_local! {
-    /// Motes calls Vulkan only on its caller's thread, and each test has its own.
+    /// With one thread to build on, Motes calls Vulkan only on its caller's, and each test has its own.
     pub(crate) static LOADER: RefCell<Loader> = RefCell::default();
 }
 
@@ -44,7 +45,14 @@ pub(crate) fn desc(host: &Host) -> DeviceDesc {
     LOADER.with_borrow_mut(|loader| {
         (loader.device, loader.of_instance) = (desc.device, Some(desc.get_instance_proc_addr));
     });
-    DeviceDesc { get_instance_proc_addr: of_instance, ..desc }
+    let build_threads = std::num::NonZeroUsize::new(1);
+    DeviceDesc { get_instance_proc_addr: of_instance, build_threads, ..desc }
+}
+
+/// What another thread must run before Motes calls Vulkan on it.
+pub(crate) fn for_another_thread() -> impl FnOnce() + Send {
+    let (device, of_device) = LOADER.with_borrow(|loader| (loader.device, loader.of_device));
+    move || LOADER.set(Loader { device, of_device, ..Loader::default() })
 }
 
 type Function = unsafe extern "system" fn();
@@ -207,6 +215,7 @@ unsafe extern "system" fn create_pipelines<const INDEX: usize>(
     made: Pointer,
 ) -> vk::Result {
     LOADER.with_borrow_mut(|loader| loader.caches.push(cache));
+    LOADER.with_borrow(|loader| loader.before_pipeline.as_ref().map(|hook| hook()));
     let is_compute = PIPELINE_CREATORS[INDEX].0 == c"vkCreateComputePipelines";
     if is_compute && LOADER.with_borrow(|loader| loader.refuses_compute_pipelines) {
         return vk::Result::ERROR_UNKNOWN;

@@ -7,8 +7,10 @@ mod engine;
 mod image;
 mod ledger;
 pub(crate) mod loader;
+mod painter;
 mod pass;
 mod stage;
+mod transfer;
 
 pub(crate) use device::Host;
 pub(crate) use engine::{Engine, Frame, Submission};

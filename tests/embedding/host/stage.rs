@@ -4,14 +4,15 @@ use std::rc::Rc;
 
 use ash::vk::{self, ImageLayout as Layout};
 use motes::effect::ColourSpace;
-use motes::glam::{UVec2, Vec2, Vec3};
+use motes::glam::{Mat4, UVec2, Vec2, Vec3};
 use motes::standalone::Picture;
 use motes::{
-    Camera, DepthSampling, Occlusion, PreparedView, Raster, Result, SceneDepth, TargetDesc,
-    TargetId, View, ViewAxes,
+    Camera, DepthSampling, Occlusion, ParticleBuffers, PreparedView, Raster, Result, SceneDepth,
+    TargetDesc, TargetId, View, ViewAxes,
 };
 
 use super::image::{Image, Shape};
+use super::painter::Painter;
 use super::pass::{Attachments, Pass};
 use super::{Frame, Host};
 use crate::scene::camera;
@@ -46,7 +47,7 @@ pub(crate) struct StageDesc {
     /// Whether the viewport's height is negative.
     pub(crate) flipped: bool,
     pub(crate) backdrop: [f32; 4],
-    /// Under `SceneDepth`, the copy of the depth is drawn once, as the usual camera sees it.
+    /// Under `SceneDepth`, the copy of the depth is drawn only by `put_walls`.
     pub(crate) occlusion: Occlusion,
     pub(crate) raster: Raster,
     pub(crate) half_resolution: bool,
@@ -109,6 +110,7 @@ pub(crate) struct Stage {
     pass: Pass,
     /// Passes that draw the walls, and the layout that each leaves its image in.
     depth_passes: Vec<(Pass, Layout)>,
+    early_depth: Option<(Pass, Layout)>,
     scene_depth: Option<SceneDepth>,
     host: Rc<Host>,
 }
@@ -169,12 +171,19 @@ impl Stage {
             raster: desc.raster,
             half_resolution: desc.half_resolution,
         });
-        let depth_passes = depths.into_iter().map(depth_pass).collect();
-        let mut stage = Self { target, desc, pass, depth_passes, scene_depth, host: host.clone() };
-        if let Some(copy) = stage.depth_passes.pop_if(|_| desc.occlusion == Occlusion::SceneDepth) {
-            host.run(|commands| stage.draw_depth(commands, &copy, &[Walls::seen_by(&camera())]));
-        }
+        let mut depth_passes: Vec<_> = depths.into_iter().map(depth_pass).collect();
+        let early_depth = depth_passes.pop_if(|_| desc.occlusion == Occlusion::SceneDepth);
+        let host = host.clone();
+        let stage = Self { target, desc, pass, depth_passes, early_depth, scene_depth, host };
+        stage.put_walls(&camera());
         stage
+    }
+
+    /// Draws the depth that must be finished before a view is prepared, if there is any.
+    pub(crate) fn put_walls(&self, camera: &Camera) {
+        if let Some(copy) = &self.early_depth {
+            self.host.run(|commands| self.draw_depth(commands, copy, &[Walls::seen_by(camera)]));
+        }
     }
 
     pub(crate) fn view<'a>(&self, cameras: &'a [Camera]) -> View<'a> {
@@ -228,6 +237,24 @@ impl Stage {
             }
             Ok(())
         })
+    }
+
+    pub(crate) fn painter(&self) -> Painter {
+        Painter::new(&self.host, self.desc.colours)
+    }
+
+    /// Records one pass in which the host draws particles by itself.
+    pub(crate) fn paint(
+        &self,
+        frame: &Frame,
+        painter: &Painter,
+        buffers: &ParticleBuffers,
+        to_clip: Mat4,
+    ) {
+        self.record(frame, &[], |commands| {
+            self.set_viewport(commands, self.viewport());
+            painter.record(&self.host, commands, buffers, to_clip);
+        });
     }
 
     fn record<T>(
