@@ -32,6 +32,11 @@ const uint HORIZON_STEPS = 4096u;
 const uint NOISE_PERIOD = 256u;
 // The sort takes eight bits a pass.
 const uint SORT_DIGITS = 256u;
+// A mesh shape's triangles, and its vertices: a position, a normal and a UV.
+const uint FACET_WORDS = 5u;
+const uint CORNER_WORDS = 8u;
+const uint CORNER_NORMAL = 3u;
+const uint CORNER_UV = 6u;
 
 // What a particle's random numbers are for. A draw of several takes consecutive ones.
 const uint DRAW_LIFETIME = 1u;

@@ -69,6 +69,18 @@ struct Brood {
     uint slots_before;      // in the family's storage, for each particle of the first generation
 };
 
+// The surface that particles are born on. Its lists are in `words`.
+struct MeshShape {
+    vec3 normal_x;          // from the stored normals to the emitter's space
+    uint first_facet;
+    vec3 normal_y;
+    uint facet_count;
+    vec3 normal_z;
+    uint first_corner;
+    uvec2 texture_size;
+    uint first_texel;
+};
+
 // How an emitter's particles start and change. Angles are in turns, and each vec2 that names a
 // random value holds its two ends.
 struct Emitter {
@@ -92,6 +104,7 @@ struct Emitter {
     float approach_rate;
     vec3 swirl_axis;
     float inherit_velocity;
+    MeshShape mesh;
     ColourRange colour;
     ColourRange end_colour;
     vec4 fade_rate;

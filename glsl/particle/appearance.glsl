@@ -37,6 +37,7 @@ Particle appearance(Birth birth, Life life, Motion motion) {
     if (SCALE_TO) p.size = scale_to(life.who, p.size, life_share);
 
     p.colour = random_colour(emitter.colour, life.who, DRAW_COLOUR);
+    if (MESH_COLOUR) p.colour *= mesh_colour(life.who);
     if (COLOUR_TO) p.colour = colour_to(life.who, p.colour, life_share);
     if (COLOUR_GRADIENT) p.colour = colour_gradient(p.colour, life_share);
     if (COLOUR_IMAGE) p.colour = colour_image(p.colour, life_share);

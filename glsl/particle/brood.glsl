@@ -7,7 +7,7 @@ uint births_before(Brood brood, uint age) {
     uint low = 0u;
     for (uint high = brood.times.count; low < high;) {
         uint middle = (low + high) / 2u;
-        if (brood_times[brood.times.first + middle] < age) {
+        if (words[brood.times.first + middle] < age) {
             low = middle + 1u;
         } else {
             high = middle;
@@ -30,7 +30,7 @@ void bear_brood(uint index, Birth birth, Life life, Flight flight, uint number, 
     uint slots = job.family_start + job.family_capacity * brood.slots_before + ring_slot(index) * brood.slots;
     uint end = births_before(brood, last_age - fuse + 1u);
     for (uint child = births_before(brood, first_age - min(first_age, fuse)); child < end; child++) {
-        Wide age = Wide(fuse + brood_times[brood.times.first + child], 0u);
+        Wide age = Wide(fuse + words[brood.times.first + child], 0u);
         Motion motion = motion_at(life, birth.scale, flight, wide_subtract(life.age, age));
         if (motion.killed) return;
         Wide tick = wide_add(Wide(birth.tick_low, birth.tick_high), age);

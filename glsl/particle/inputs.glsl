@@ -12,7 +12,7 @@ layout(binding = 6) restrict readonly buffer OwnBodies { Body own_bodies[]; };
 layout(binding = 7) restrict readonly buffer SceneBodies { Body scene_bodies[]; };
 layout(binding = 8) restrict readonly buffer Passages { Passage passages[]; };
 layout(binding = 9) restrict readonly buffer Broods { Brood broods[]; };
-layout(binding = 10) restrict readonly buffer BroodTimes { uint brood_times[]; };
+layout(binding = 10) restrict readonly buffer Words { uint words[]; };
 
 uint job_index;
 uint emitter_index;

@@ -1,5 +1,7 @@
 // Where a particle starts, and which way it leaves.
 
+#include "particle/mesh.glsl"
+
 // A cylinder is a ring with no hole.
 vec3 ring_point(vec3 inner, uint who, vec3 u) {
     vec2 radius = SPREAD_PER_AXIS
@@ -25,17 +27,19 @@ vec3 shell_point(vec3 inner, uint who, vec3 u) {
 }
 
 vec3 start_position(uint who) {
-    if (!SHAPE_BOX && !SHAPE_RING && !SHAPE_SHELL) return emitter.position;
+    if (!SHAPE_BOX && !SHAPE_RING && !SHAPE_SHELL && !SHAPE_MESH) return emitter.position;
     vec3 u = random3(who, DRAW_PLACE);
     vec3 point = 2.0 * u - 1.0;
     if (SHAPE_RING) point = ring_point(emitter.shape_inner, who, u);
     if (SHAPE_SHELL) point = shell_point(emitter.shape_inner, who, u);
+    if (SHAPE_MESH) point = mesh_point(who);
     return emitter.position + mat3(emitter.shape_x, emitter.shape_y, emitter.shape_z) * point;
 }
 
 // Even over the cone's cap, or over the fan of a planar effect.
 vec3 start_direction(uint who, vec3 position) {
     vec3 axis = emitter.direction;
+    if (MESH_NORMALS) axis = mesh_normal(who, axis);
     if (RADIATE) axis = unit_or(position - emitter.radiate_from, axis);
     float u = random(who, DRAW_CONE);
     if (PLANAR) return vec3(turn(axis.xy, circle((2.0 * u - 1.0) * emitter.cone)), 0.0);

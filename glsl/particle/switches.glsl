@@ -35,5 +35,8 @@ layout(constant_id = 31) const bool COLLIDERS = false;
 layout(constant_id = 32) const bool SCENE = false;
 // So many additive particles that the compute rasteriser draws them without keeping sprites.
 layout(constant_id = 33) const bool DIRECT = false;
+layout(constant_id = 34) const bool SHAPE_MESH = false;
+layout(constant_id = 35) const bool MESH_NORMALS = false;
+layout(constant_id = 36) const bool MESH_COLOUR = false;
 layout(constant_id = 40) const bool DYED = false;
 layout(constant_id = 41) const bool HOST_FORCE = false;

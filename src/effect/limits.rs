@@ -6,6 +6,10 @@ pub const MAX_EMITTERS: usize = 256;
 pub const MAX_KEYS: usize = 256;
 /// Texels along a side of a texture: the most that every Vulkan device takes.
 pub const MAX_IMAGE_SIDE: u32 = 4096;
+/// Triangles of an effect's mesh shapes together, with those that their masks cut.
+pub const MAX_SHAPE_TRIANGLES: usize = 2_000_000;
+/// Texels along a side of a mesh shape's texture. A larger one is shrunk to this.
+pub const MAX_SHAPE_TEXTURE_SIDE: u32 = 1024;
 /// Particles that one instance may need room for at once.
 pub const MAX_PARTICLES: u64 = 1_000_000_000;
 /// A quota that births can reach, since the host remembers when each particle under it dies.

@@ -11,6 +11,7 @@ mod image;
 mod layers;
 pub mod limits;
 mod look;
+mod mesh_shape;
 mod notation;
 mod parameters;
 mod problem;
@@ -31,6 +32,7 @@ pub use look::{
     Address, Billboard, Blend, BlendFactor, Filter, Flipbook, Look, NearFade, Origin, Playback,
     Rotate, StartFrame, Texture,
 };
+pub use mesh_shape::{MeshShape, NamedMesh};
 pub use parameters::{Parameters, Value};
 pub use problem::{KeyPath, Problem, Step};
 pub use shape::{Shape, Spread};

@@ -3,13 +3,14 @@
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::MeshShape;
 use super::notation::{omit, size};
 
 /// Where particles start, centred on the emitter's position. Sizes are full extents along the
 /// shape's own axes, whose Y is the emitter's direction.
 ///
 /// In a planar effect each is a flat figure in XY: a rectangle, a disc or a ring.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Shape {
     /// The position itself.
@@ -63,6 +64,8 @@ pub enum Shape {
         #[serde(default, skip_serializing_if = "omit::default")]
         spread: Spread,
     },
+    /// The surface of a mesh.
+    Mesh(MeshShape),
 }
 
 /// How particles fill a hollow shape.

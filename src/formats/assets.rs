@@ -1,4 +1,4 @@
-//! Gives effects the pixels of the images that they name.
+//! Gives effects the images and meshes that they name.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -6,26 +6,34 @@ use std::sync::Arc;
 
 use super::diagnostic::{Diagnostic, Place};
 use super::files::Folders;
-use super::{LoadOptions, images};
+use super::{LoadOptions, images, mesh};
 use crate::effect::limits::MAX_IMAGE_SIDE;
-use crate::effect::{Image, NamedImage};
+use crate::effect::{Image, NamedImage, NamedMesh};
+use crate::mesh::Mesh;
 
 /// The remedy for a file that cannot be found.
 pub(super) const WHERE_TO_PUT: &str =
     "put it in the effect's folder, or add its folder to the asset folders";
 
-/// The files that one load can reach. Each image is decoded once.
+/// The files that one load can reach. Each image and mesh is decoded once.
 pub(super) struct Assets {
     pub(super) folders: Folders,
     pub(super) skip_sprites: bool,
     pub(super) skip_textures: bool,
     decoded: HashMap<PathBuf, Result<Arc<Image>, String>>,
+    meshes: HashMap<PathBuf, Result<Arc<Mesh>, Diagnostic>>,
 }
 
 impl Assets {
     pub(super) fn new(folders: Folders, options: &LoadOptions) -> Self {
         let LoadOptions { skip_sprites, skip_textures, .. } = *options;
-        Self { folders, skip_sprites, skip_textures, decoded: HashMap::new() }
+        Self {
+            folders,
+            skip_sprites,
+            skip_textures,
+            decoded: HashMap::new(),
+            meshes: HashMap::new(),
+        }
     }
 
     /// Fills in an image that an effect cannot play without. `place` is where it is named.
@@ -46,6 +54,19 @@ impl Assets {
                 ),
             )
         })?);
+        Ok(())
+    }
+
+    /// As [`fill`](Self::fill). A fault within the mesh is reported in the mesh's own file.
+    pub(super) fn fill_mesh(
+        &mut self,
+        named: &mut NamedMesh,
+        place: &Place,
+    ) -> Result<(), Diagnostic> {
+        let absent = || place.error(format!("cannot find the mesh `{}`", named.name), WHERE_TO_PUT);
+        let path = self.folders.find(&named.name).ok_or_else(absent)?;
+        let read = |path: &PathBuf| mesh::read(path, &self.folders.of_named(path)).map(Arc::new);
+        named.mesh = Some(self.meshes.entry(path).or_insert_with_key(read).clone()?);
         Ok(())
     }
 

@@ -124,6 +124,11 @@ impl Folders {
         Self { files, paths: [&[own.to_owned()], others].concat() }
     }
 
+    /// Those for a file that was found in these: its own, and then these.
+    pub(super) fn of_named(&self, file: &Path) -> Self {
+        Self::around(self.files.clone(), file, &self.paths)
+    }
+
     /// The file called `name`, unless the name leads out of all the folders.
     pub(super) fn find(&self, name: &str) -> Option<PathBuf> {
         let name = PathBuf::from(name.replace('\\', "/"));

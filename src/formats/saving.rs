@@ -1,19 +1,21 @@
-//! Writes an effect's file, and the images that it needs beside it.
+//! Writes an effect's file, and the images and meshes that it needs beside it.
 
+use std::cell::LazyCell;
 use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 
 use image::ImageFormat;
 
 use super::files::{self, Files, Folders};
-use super::images;
-use crate::effect::{Effect, Image, NamedImage, Texture};
+use super::{images, mesh};
+use crate::effect::{Effect, Image, NamedImage, NamedMesh, Shape, Texture};
+use crate::mesh::Mesh;
 
 /// Why an effect could not be saved.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write {}: {source}", .path.display())]
 pub struct SaveError {
-    /// The effect's file, or one of its images.
+    /// The effect's file, or one of its images or meshes.
     pub path: PathBuf,
     /// What went wrong.
     pub source: io::Error,
@@ -21,8 +23,8 @@ pub struct SaveError {
 
 /// Writes `effect` as TOML, replacing any file at `path` in one step.
 ///
-/// Each image that the file would not find from there is written beside it as a PNG, under a name
-/// that no other picture has. Returns the paths of those.
+/// Each image that the file would not find from there is written beside it as a PNG, and each
+/// such mesh as an OBJ, under a name that no other file has. Returns the paths of those.
 pub fn save(effect: &Effect, path: impl AsRef<Path>) -> Result<Vec<PathBuf>, SaveError> {
     let path = path.as_ref();
     let (mut effect, mut written) = (effect.clone(), Vec::new());
@@ -33,6 +35,12 @@ pub fn save(effect: &Effect, path: impl AsRef<Path>) -> Result<Vec<PathBuf>, Sav
         };
         for image in texture.into_iter().chain(&mut emitter.affectors.colour_image) {
             written.extend(settle(image, path)?);
+        }
+        if let Shape::Mesh(shape) = &mut emitter.shape {
+            written.extend(settle_mesh(&mut shape.file, path)?);
+            for image in shape.mask.iter_mut().chain(&mut shape.texture) {
+                written.extend(settle(image, path)?);
+            }
         }
     }
     write(path, Ok(effect.to_toml().into()))?;
@@ -48,23 +56,51 @@ fn settle(image: &mut NamedImage, file: &Path) -> Result<Option<PathBuf>, SaveEr
     let Some(pixels) = &image.pixels else {
         return Ok(None);
     };
-    let folders = Folders::around(Files::default(), file, &[]);
     let is_same =
-        |path: &Path| images::read(&folders.files, path).is_ok_and(|there| there == **pixels);
-    if folders.find(&image.name).is_some_and(|path| is_same(&path)) {
+        |path: &Path| images::read(&Files::default(), path).is_ok_and(|there| there == **pixels);
+    place_beside(file, &mut image.name, "png", is_same, || png(pixels))
+}
+
+/// As [`settle`].
+fn settle_mesh(named: &mut NamedMesh, file: &Path) -> Result<Option<PathBuf>, SaveError> {
+    let Some(own) = &named.mesh else {
+        return Ok(None);
+    };
+    let text = LazyCell::new(|| mesh::obj::write(own).into_bytes());
+    let is_same = |path: &Path| {
+        Mesh::open(path).is_ok_and(|there| there == **own)
+            || Files::default().read(path, text.len() as u64).is_ok_and(|there| there == *text)
+    };
+    place_beside(file, &mut named.name, "obj", is_same, || Ok(text.clone()))
+}
+
+/// Keeps `name` if it leads to the same contents. Otherwise finds or writes a copy, and names that.
+fn place_beside(
+    file: &Path,
+    name: &mut String,
+    extension: &str,
+    is_same: impl Fn(&Path) -> bool,
+    contents: impl FnOnce() -> io::Result<Vec<u8>>,
+) -> Result<Option<PathBuf>, SaveError> {
+    let folders = Folders::around(Files::default(), file, &[]);
+    if folders.find(name).is_some_and(|path| is_same(&path)) {
         return Ok(None);
     }
-    let stem = portable_stem(&image.name);
+    let stem = portable_stem(name);
     for copy in 1.. {
-        image.name = if copy == 1 { format!("{stem}.png") } else { format!("{stem}_{copy}.png") };
-        match folders.find(&image.name) {
+        *name = if copy == 1 {
+            format!("{stem}.{extension}")
+        } else {
+            format!("{stem}_{copy}.{extension}")
+        };
+        match folders.find(name) {
             Some(path) if is_same(&path) => return Ok(None),
             Some(_) => {}
             None => break,
         }
     }
-    let path = file.with_file_name(&image.name);
-    write(&path, png(pixels))?;
+    let path = file.with_file_name(name);
+    write(&path, contents())?;
     Ok(Some(path))
 }
 

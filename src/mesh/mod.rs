@@ -3,8 +3,11 @@
 //! [`Mesh::open`] reads OBJ, glTF and GLB files.
 
 mod error;
+mod mask;
+mod scatter;
 
 pub use error::MeshError;
+pub(crate) use scatter::Scatter;
 
 use glam::{DMat3, DVec3, Vec2, Vec3};
 
@@ -153,6 +156,10 @@ impl Mesh {
         copy.and_then(|copy| self.split_from.get(copy).copied()).unwrap_or(vertex)
     }
 
+    pub(crate) fn is_all_mapped(&self) -> bool {
+        self.triangles.iter().all(|&vertices| self.corner_uvs(vertices).is_some())
+    }
+
     #[inline]
     pub(crate) fn corners(&self, vertices: [u32; 3]) -> [DVec3; 3] {
         let [a, b, c] = vertices;
@@ -180,6 +187,11 @@ pub(crate) fn area_normal([a, b, c]: [DVec3; 3]) -> DVec3 {
     (b - a).cross(c - a)
 }
 
+#[inline]
+pub(crate) fn blend([a, b, c]: [DVec3; 3], weights: DVec3) -> DVec3 {
+    a * weights.x + b * weights.y + c * weights.z
+}
+
 fn check<T: Copy, const N: usize>(
     what: &'static str,
     values: &[T],
@@ -199,4 +211,10 @@ fn check<T: Copy, const N: usize>(
 /// The transposed inverse times the determinant: what a matrix does to [`area_normal`].
 pub(crate) fn cofactors(DMat3 { x_axis: x, y_axis: y, z_axis: z }: DMat3) -> DMat3 {
     DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y))
+}
+
+/// Keeps normals on their side of a surface, under a mirror too. Unlike the transposed inverse, it
+/// exists for a matrix that flattens.
+pub(crate) fn normal_matrix(linear: DMat3) -> DMat3 {
+    if linear.determinant() < 0.0 { -cofactors(linear) } else { cofactors(linear) }
 }

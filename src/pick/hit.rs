@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec2, Vec3};
 
 use super::transform::Transform;
-use crate::mesh::area_normal;
+use crate::mesh::{area_normal, blend};
 
 /// A point of an object's surface. Positions, normals and distances are the world's.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,9 +68,4 @@ impl Face {
             nearest_vertex: self.vertices[DVec3::from(self.corners.map(gap)).min_position()],
         }
     }
-}
-
-#[inline]
-pub(super) fn blend([a, b, c]: [DVec3; 3], weights: DVec3) -> DVec3 {
-    a * weights.x + b * weights.y + c * weights.z
 }

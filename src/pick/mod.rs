@@ -1,7 +1,9 @@
-//! Turns a pointer's position into a point of a surface, and of its texture. It needs no device.
+//! Finds the point of a surface that is under a pointer.
 //!
 //! A [`Screen`] gives a [`Ray`]. A [`Plane`] or a [`Surface`] is put in the world as an
 //! [`Object`], which gives a [`Hit`].
+//!
+#![doc = include_str!("../../docs/picking.md")]
 
 mod hit;
 mod object;

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3, Vec3};
 
-use super::hit::{Face, Touch, blend};
+use super::hit::{Face, Touch};
 use super::object::{Form, Object};
 use super::ray::ModelRay;
 use super::transform::Transform;
@@ -10,7 +10,7 @@ use super::tree::{Entry, PointProbe, Probe, RayProbe, Tree};
 use super::triangle::{Sight, closest_to_origin};
 use super::{Hit, Ray};
 use crate::error::Result;
-use crate::mesh::{Mesh, MeshError, area_normal};
+use crate::mesh::{Mesh, MeshError, area_normal, blend};
 
 /// A mesh and its bounding volume hierarchy. Any number of objects and threads may share one.
 #[derive(Clone, Debug)]

@@ -2,9 +2,9 @@
 
 use glam::DVec3;
 
-use super::hit::{Touch, blend};
+use super::hit::Touch;
 use super::ray::ModelRay;
-use crate::mesh::area_normal;
+use crate::mesh::{area_normal, blend};
 
 /// A ray, ready for the test of Woop, Benthin and Wald's "Watertight Ray/Triangle Intersection".
 ///

@@ -92,10 +92,10 @@ fn add_brood(
     )?;
 
     let fitted = |ticks: Ticks| u32::try_from(ticks).unwrap_or(NONE);
-    let first = tables.brood_times.len();
-    tables.brood_times.extend(times.into_iter().map(fitted));
+    let first = tables.words.len();
+    tables.words.extend(times.into_iter().map(fitted));
     tables.broods.push(Brood {
-        times: layout::Span::of(first..tables.brood_times.len()),
+        times: layout::Span::of(first..tables.words.len()),
         fuse_min: fitted(fuse.min),
         fuse_span: fitted(fuse.max) - fitted(fuse.min),
         memory: fitted(memory),

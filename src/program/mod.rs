@@ -4,6 +4,7 @@ mod blend;
 mod body;
 mod lineage;
 mod look;
+mod mesh;
 mod motion;
 mod parameters;
 pub(crate) mod random;

@@ -77,12 +77,13 @@ impl Baker<'_> {
     fn start(&mut self, emitter: &Emitter) {
         let direction =
             self.flat(emitter.direction).as_dvec3().normalize_or(glam::DVec3::Y).as_vec3();
-        let volume = shape::volume(emitter, direction, self.effect.planar);
+        let volume = shape::volume(emitter, direction, self.effect, &mut self.tables.words);
         self.variant |= volume.switches;
         self.record.shape_x = volume.half_extents.x_axis;
         self.record.shape_y = volume.half_extents.y_axis;
         self.record.shape_z = volume.half_extents.z_axis;
         self.record.shape_inner = volume.inner;
+        self.record.mesh = volume.mesh;
         self.record.position = self.flat(emitter.position);
         self.record.direction = direction;
         self.record.inherit_velocity = emitter.inherit_velocity;

@@ -1,8 +1,9 @@
-//! Brings the six shapes down to the three that the simulation has.
+//! Brings the seven shapes down to the four that the simulation has.
 
 use glam::{Mat3, Quat, Vec2, Vec3};
 
-use crate::effect::{Emitter, Shape, Spread};
+use super::mesh;
+use crate::effect::{Effect, Emitter, Shape, Spread};
 use crate::layout::{self, Switches};
 
 pub(super) struct Volume {
@@ -11,10 +12,23 @@ pub(super) struct Volume {
     pub(super) half_extents: Mat3,
     /// The hole, as shares of the outer size.
     pub(super) inner: Vec3,
+    pub(super) mesh: layout::MeshShape,
 }
 
-/// `direction` is the emitter's, as a unit vector.
-pub(super) fn volume(emitter: &Emitter, direction: Vec3, planar: bool) -> Volume {
+/// `direction` is the emitter's, as a unit vector. A mesh goes on the end of `words`.
+pub(super) fn volume(
+    emitter: &Emitter,
+    direction: Vec3,
+    effect: &Effect,
+    words: &mut Vec<u32>,
+) -> Volume {
+    let planar = effect.planar;
+    let mut axes = match emitter.shape_axes {
+        Some([x, y, z]) => Mat3::from_cols(x, y, z),
+        None if planar => Mat3::from_cols(direction.cross(Vec3::Z), direction, Vec3::Z),
+        None => turned_to(direction),
+    };
+    let mut mesh = layout::MeshShape::default();
     let upright = |size: Vec2, height| Vec3::new(size.x, height, size.y);
     let solid = |kind, size| (kind, size, Vec3::ZERO, Spread::Even);
     let (mut kind, mut size, mut inner, spread) = match emitter.shape {
@@ -28,11 +42,11 @@ pub(super) fn volume(emitter: &Emitter, direction: Vec3, planar: bool) -> Volume
         Shape::Ring { size, inner_size, height, spread } => {
             (layout::SHAPE_RING, upright(size, height), upright(inner_size, 0.0), spread)
         }
-    };
-    let mut axes = match emitter.shape_axes {
-        Some([x, y, z]) => Mat3::from_cols(x, y, z),
-        None if planar => Mat3::from_cols(direction.cross(Vec3::Z), direction, Vec3::Z),
-        None => turned_to(direction),
+        Shape::Mesh(ref shape) => {
+            let baked = mesh::bake(shape, effect, axes, words);
+            mesh = baked.record;
+            solid(baked.switches, baked.half_size * 2.0)
+        }
     };
     if planar {
         if kind == layout::SHAPE_SHELL {
@@ -48,6 +62,7 @@ pub(super) fn volume(emitter: &Emitter, direction: Vec3, planar: bool) -> Volume
         switches: kind | layout::SPREAD_PER_AXIS.when(spread == Spread::PerAxis),
         half_extents: axes * Mat3::from_diagonal(size / 2.0),
         inner: Vec3::select(size.cmpeq(Vec3::ZERO), Vec3::ZERO, inner / size),
+        mesh,
     }
 }
 

@@ -10,7 +10,8 @@ pub(crate) struct Tables {
     pub(crate) keys: Vec<Key>,
     pub(crate) bodies: Vec<Body>,
     pub(crate) broods: Vec<Brood>,
-    pub(crate) brood_times: Vec<u32>,
+    /// The times of carried births, and mesh shapes.
+    pub(crate) words: Vec<u32>,
 }
 
 /// The emitters of several effects in a row, and their tables joined. Simulators read this.
@@ -31,13 +32,17 @@ impl Catalogue {
             record.fields.first += all.bodies.len() as u32;
             record.colliders.first += all.bodies.len() as u32;
             record.broods.first += all.broods.len() as u32;
+            let mesh = &mut record.mesh;
+            for first in [&mut mesh.first_facet, &mut mesh.first_corner, &mut mesh.first_texel] {
+                *first += all.words.len() as u32;
+            }
         }
         for &brood in &own.broods {
-            all.broods.push_mut(brood).times.first += all.brood_times.len() as u32;
+            all.broods.push_mut(brood).times.first += all.words.len() as u32;
         }
         all.keys.extend(&own.keys);
         all.bodies.extend(&own.bodies);
-        all.brood_times.extend(&own.brood_times);
+        all.words.extend(&own.words);
     }
 }
 

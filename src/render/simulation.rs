@@ -17,6 +17,8 @@ use crate::layout::{Birth, Dispatch, Job, Pose};
 use crate::program::{Catalogue, Program};
 use crate::world::{BIRTHS, Plan, STATES, Simulator, World};
 
+const WORDS: &str = "meshes and times of carried births";
+
 /// A stepped particle's position and velocity.
 type State = [Vec2; 3];
 
@@ -37,7 +39,7 @@ pub(super) struct Simulation {
     scene_bodies: GrowingBuffer,
     passages: GrowingBuffer,
     broods: GrowingBuffer,
-    brood_times: GrowingBuffer,
+    words: GrowingBuffer,
 }
 
 impl Simulation {
@@ -64,15 +66,18 @@ impl Simulation {
             scene_bodies: buffer("fields and colliders of the scene")?,
             passages: buffer("passages")?,
             broods: buffer("broods")?,
-            brood_times: buffer("times of carried births")?,
+            words: buffer(WORDS)?,
         })
     }
 
     /// The buffer that one instance of `program` would outgrow, if any.
     pub(super) fn outgrown_by(program: &Program, context: &Context) -> Option<Obstacle> {
         let (room, limit) = (program.room_at_rest(), context.largest_buffer);
-        let lists =
-            [(BIRTHS, room.births, size_of::<Birth>()), (STATES, room.states, size_of::<State>())];
+        let lists = [
+            (BIRTHS, room.births, size_of::<Birth>()),
+            (STATES, room.states, size_of::<State>()),
+            (WORDS, program.tables.words.len() as u64, size_of::<u32>()),
+        ];
         lists.into_iter().find_map(|(what, count, size)| {
             let needed = count.saturating_mul(size as u64);
             (needed > limit).then_some(Obstacle::TooLarge { what, needed, limit })
@@ -91,7 +96,7 @@ impl Simulation {
             &self.scene_bodies,
             &self.passages,
             &self.broods,
-            &self.brood_times,
+            &self.words,
         ]
         .map(|buffer| buffer.resource())
     }
@@ -132,7 +137,7 @@ impl Simulation {
         self.keys.replace(commands, frames, &catalogue.tables.keys)?;
         self.own_bodies.replace(commands, frames, &catalogue.tables.bodies)?;
         self.broods.replace(commands, frames, &catalogue.tables.broods)?;
-        self.brood_times.replace(commands, frames, &catalogue.tables.brood_times)
+        self.words.replace(commands, frames, &catalogue.tables.words)
     }
 
     pub(super) fn record(

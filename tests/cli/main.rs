@@ -4,6 +4,7 @@ mod calls;
 mod check;
 mod convert;
 mod harness;
+mod pick;
 mod render;
 mod sample;
 mod simulators;

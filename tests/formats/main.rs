@@ -2,6 +2,7 @@
 
 mod cocos;
 mod images;
+mod meshes;
 mod mutation;
 mod native;
 mod ogre_grammar;

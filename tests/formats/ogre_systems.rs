@@ -46,14 +46,14 @@ fn later_lines_win_and_odd_values_are_tamed() {
     let (start, end) = (Colour::rgba(1.0, 0.0, 0.0, 1.0), Colour::rgba(0.0, 0.0, 1.0, 1.0));
     assert_eq!(read.colour, ColourRange { start, end, per_channel: true, clamp: false });
     let still = emitter("emitter Box { direction 0 0 0; velocity 5 }");
-    assert_eq!((still.shape, still.speed), (Shape::Point, 0.0.into()));
+    assert_eq!((&still.shape, still.speed), (&Shape::Point, 0.0.into()));
 }
 
 #[test]
 fn depth_lies_along_the_direction() {
     let upright = emitter("emitter Box { direction 0 2 0; width 1; height 2; depth 3 }");
     assert_eq!(
-        (upright.shape, upright.shape_axes),
+        (upright.shape.clone(), upright.shape_axes),
         (Shape::Box { size: vec3(1.0, 3.0, 2.0) }, None)
     );
     let sideways = emitter("emitter Box { direction 1 0 0 }");

@@ -107,6 +107,8 @@ fn bounds_hold_every_particle() {
         ];
         let mut effects: Vec<_> = (0..20).map(|_| effect(&random_effect(&mut random))).collect();
         effects.extend(stepped.map(|keys| emitter(&format!("{FOUNTAIN};{keys}"))));
+        let on_mesh = effects.push_mut(emitter("rate = 300; speed = 0.1; size = 0.01"));
+        on_mesh.emitters[0].shape = crate::sketch::mesh_shape(0);
         let mut seen = 0;
         for effect in effects {
             stage.start_at(&effect, DAffine3::from_scale(DVec3::new(2.0, 1.0, 0.5)), 1);

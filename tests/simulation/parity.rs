@@ -7,7 +7,7 @@ use motes::glam::{DAffine3, DMat4, DQuat, DVec3, UVec2, camera};
 use motes::standalone::{Backdrop, CanvasDesc, CanvasFormat, Picture};
 use motes::{Camera, CpuMotes, Effect, EffectDesc, Particle, Placement, Simulator, ViewAxes};
 
-use crate::sketch::{SKETCHES, sketch};
+use crate::sketch::{SKETCHES, mesh_shape, sketch};
 use crate::stage::{Stage, assert_near, effect, emitter, with_gpu};
 
 const SEEDS: u64 = 4;
@@ -104,6 +104,21 @@ fn random_closed_form_effects_agree_particle_by_particle() {
 #[test]
 fn random_stepped_effects_agree_particle_by_particle() {
     compare_sketches(true, 1e-3);
+}
+
+#[test]
+fn births_on_a_mesh_agree_particle_by_particle() {
+    on_both(|stages| {
+        // A planar one, a local one, and one that is stepped and has a carried emitter.
+        for (number, stepped, seed) in [(2, false, 0), (1, false, 1), (5, true, 3)] {
+            let mut effect = sketch(number, stepped, seed);
+            for emitter in &mut effect.emitters {
+                emitter.shape = mesh_shape(seed);
+            }
+            let particles = stages.each_mut().map(|stage| played(stage, &effect, seed));
+            assert_twins(&particles, if stepped { 1e-3 } else { 1e-4 });
+        }
+    });
 }
 
 /// The largest gap between the distributions of two samples, as Kolmogorov and Smirnov take it.

@@ -2,7 +2,9 @@
 //! its seed gives their values.
 
 use motes::Effect;
-use motes::effect::{Image, NamedImage};
+use motes::effect::{Image, MeshShape, NamedImage, NamedMesh, Shape};
+use motes::glam::Vec3;
+use motes::mesh::{Mesh, UvOrigin};
 
 use crate::stage::effect;
 
@@ -144,6 +146,27 @@ pub(crate) fn sketch(number: usize, stepped: bool, seed: u64) -> Effect {
         effect.emitters[0].affectors.colour_image = Some(NamedImage::new("ramp", pixels));
     }
     effect
+}
+
+/// Twenty triangles with a mask and a texture of noise. For an odd seed they have smooth normals.
+pub(crate) fn mesh_shape(seed: u64) -> Shape {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let [positions, normals, uvs] = [(); 3].map(|()| {
+        Vec::from_iter(
+            (0..22).map(|_| Vec3::new(random.f32(), random.f32(), random.f32()) * 3.0 - 1.0),
+        )
+    });
+    let mut mesh = Mesh::new(positions, (0..20).map(|at| [at, at + 1, at + 2]).collect()).unwrap();
+    mesh = mesh.with_uvs(uvs.iter().map(|uv| uv.truncate()).collect(), UvOrigin::TopLeft).unwrap();
+    if seed % 2 == 1 {
+        mesh = mesh.with_normals(normals).unwrap();
+    }
+    let [mask, texture] = [3, 97].map(|side| {
+        let pixels = Image::from_fn(side, side + 1, |_, _| random.u32(..).to_le_bytes().into());
+        Some(NamedImage::new("noise", pixels))
+    });
+    let shape = MeshShape::new(NamedMesh::new("strip", mesh));
+    Shape::Mesh(MeshShape { scale: Vec3::new(1.5, -0.5, 1.0), mask, texture, ..shape })
 }
 
 fn filled(mut text: &str, random: &mut fastrand::Rng) -> String {

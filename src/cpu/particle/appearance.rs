@@ -1,6 +1,7 @@
 //! All of a particle that is not its motion. It depends on age alone.
 
 use super::evaluate::Particles;
+use super::mesh::mesh_colour;
 use crate::cpu::affectors::{
     colour_fade, colour_gradient, colour_image, colour_to, flipbook, rotation, scale_curve,
     scale_rate, scale_to,
@@ -79,6 +80,7 @@ pub(super) fn appearance<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>]
         SCALE_RATE: size = scale_rate(inputs, a.size, p.life.age);
         SCALE_CURVE: size = scale_curve(inputs, a.size, a.life_share);
         SCALE_TO: size = scale_to(inputs, p.life.who, a.size, a.life_share);
+        MESH_COLOUR: colour = a.colour * mesh_colour(inputs, p.life.who);
         COLOUR_TO: colour = colour_to(inputs, p.life.who, a.colour, a.life_share);
         COLOUR_GRADIENT: colour = colour_gradient(inputs, a.colour, a.life_share);
         COLOUR_IMAGE: colour = colour_image(inputs, a.colour, a.life_share);

@@ -52,7 +52,7 @@ fn bear_brood<S: Simd>(
     }
     recall(inputs, from_mut(carriers), kept, true);
     let id = births.id(packet);
-    let times = brood.times.within(&inputs.plan.catalogue.tables.brood_times);
+    let times = brood.times.within(&inputs.plan.catalogue.tables.words);
     let bits = random_bits(carriers.life.who, layout::DRAW_FUSE + number);
     let fuse = wide_scale(brood.fuse_span.into(), bits, 0).low + brood.fuse_min;
     let memory = if brood.memory == NONE { u64::MAX } else { brood.memory.into() };

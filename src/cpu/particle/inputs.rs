@@ -14,6 +14,7 @@ use crate::world::Plan;
 fn never_drawing() -> Switches {
     use layout::*;
     let at_birth = SHAPE_BOX | SHAPE_RING | SHAPE_SHELL | SPREAD_PER_AXIS | RADIATE | PLANAR;
+    let at_birth = at_birth | SHAPE_MESH | MESH_NORMALS;
     at_birth | FORCE | DRAG | SCALE_RATE | SCALE_CURVE | COLOUR_GRADIENT | COLOUR_FADE | DYED
 }
 

@@ -11,6 +11,7 @@ pub(super) mod evaluate;
 pub(super) mod flight;
 pub(super) mod inputs;
 pub(super) mod life;
+pub(super) mod mesh;
 pub(super) mod motion;
 pub(super) mod random;
 pub(super) mod shape;

@@ -1,5 +1,6 @@
 //! Where a particle starts, and which way it leaves.
 
+use super::mesh::{mesh_normal, mesh_point};
 use crate::cpu::common::prelude::*;
 
 #[simd]
@@ -34,7 +35,9 @@ fn shell_point<S: Simd>(inputs: &Inputs<S>, who: Uints<S>, u: Vec3s<S>) -> Vec3s
 #[simd]
 pub(super) fn start_position<S: Simd>(inputs: &Inputs<S>, who: Uints<S>) -> Vec3s<S> {
     let emitter = inputs.emitter;
-    if !inputs.has(layout::SHAPE_BOX | layout::SHAPE_RING | layout::SHAPE_SHELL) {
+    if !inputs
+        .has(layout::SHAPE_BOX | layout::SHAPE_RING | layout::SHAPE_SHELL | layout::SHAPE_MESH)
+    {
         return all(inputs, emitter.position);
     }
     let u = random3(who, layout::DRAW_PLACE);
@@ -42,6 +45,8 @@ pub(super) fn start_position<S: Simd>(inputs: &Inputs<S>, who: Uints<S>) -> Vec3
         ring_point(inputs, who, u)
     } else if inputs.has(layout::SHAPE_SHELL) {
         shell_point(inputs, who, u)
+    } else if inputs.has(layout::SHAPE_MESH) {
+        mesh_point(inputs, who)
     } else {
         u * 2.0 - 1.0
     };
@@ -56,6 +61,9 @@ pub(super) fn start_direction<S: Simd>(
 ) -> Vec3s<S> {
     let emitter = inputs.emitter;
     let mut axis: Vec3s<S> = all(inputs, emitter.direction);
+    if inputs.has(layout::MESH_NORMALS) {
+        axis = mesh_normal(inputs, who, axis);
+    }
     if inputs.has(layout::RADIATE) {
         axis = unit_or(position - emitter.radiate_from, axis);
     }

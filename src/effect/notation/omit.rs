@@ -13,6 +13,10 @@ pub(crate) fn one(value: &f32) -> bool {
     *value == 1.0
 }
 
+pub(crate) fn yes(value: &bool) -> bool {
+    *value
+}
+
 pub(crate) fn up(value: &Vec3) -> bool {
     *value == Vec3::Y
 }

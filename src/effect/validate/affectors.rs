@@ -81,11 +81,7 @@ fn colour(check: &mut Check, affectors: &Affectors) {
         check.at("colour_gradient").keys(keys, |key, colour| key.colour(colour));
     }
     if let Some(image) = &affectors.colour_image {
-        let mut check = check.at("colour_image");
-        match &image.pixels {
-            Some(pixels) => check.image(pixels),
-            None => check.fail("has no pixels", "make it with `NamedImage::new`"),
-        }
+        check.at("colour_image").named_image(image);
     }
     if let Some(fade) = affectors.colour_fade {
         let mut check = check.at("colour_fade");

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 
 use crate::effect::limits::{MAX_IMAGE_SIDE, MAX_KEYS, MAX_MAGNITUDE, MAX_SECONDS};
-use crate::effect::{Colour, ColourRange, Image, Key, KeyPath, Problem, Range, Step};
+use crate::effect::{Colour, ColourRange, Image, Key, KeyPath, NamedImage, Problem, Range, Step};
 
 pub(super) type Bounds = RangeInclusive<f32>;
 
@@ -150,6 +150,16 @@ impl Check<'_> {
                 format!("use an image whose sides are 1 to {MAX_IMAGE_SIDE}"),
             );
         }
+    }
+
+    /// For an image that an effect cannot play without.
+    pub(super) fn named_image(&mut self, image: &NamedImage) -> bool {
+        let before = self.problems.len();
+        match &image.pixels {
+            Some(pixels) => self.image(pixels),
+            None => self.fail("has no pixels", "make it with `NamedImage::new`"),
+        }
+        self.problems.len() == before
     }
 
     /// For a setting that another one switches off.

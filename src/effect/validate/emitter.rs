@@ -69,7 +69,7 @@ fn bursts(check: &mut Check, emitter: &Emitter) {
 }
 
 pub(super) fn birth(check: &mut Check, emitter: &Emitter, effect: &Effect) {
-    shape(&mut check.at("shape"), emitter.shape);
+    shape(&mut check.at("shape"), &emitter.shape);
     if let Some(axes) = emitter.shape_axes {
         check.at("shape_axes").numbers(axes.map(|axis| axis.to_array()).as_flattened(), ANY);
     }
@@ -100,9 +100,9 @@ pub(super) fn birth(check: &mut Check, emitter: &Emitter, effect: &Effect) {
     check.at("size_factor").range(emitter.size_factor, ANY);
 }
 
-fn shape(check: &mut Check, shape: Shape) {
-    match shape {
-        Shape::Point => {}
+fn shape(check: &mut Check, shape: &Shape) {
+    match *shape {
+        Shape::Point | Shape::Mesh(_) => {}
         Shape::Box { size } => extents(&mut check.at("box"), size.as_ref(), &[], 0.0),
         Shape::Cylinder { size, height } => {
             extents(&mut check.at("cylinder"), size.as_ref(), &[], height)

@@ -7,6 +7,7 @@ mod check;
 mod emitter;
 mod host_memory;
 mod look;
+mod meshes;
 mod parameters;
 mod room;
 
@@ -45,6 +46,7 @@ fn emitters(check: &mut Check, effect: &Effect) {
         affectors::affectors(&mut check.at("affectors"), &emitter.affectors);
         look::look(&mut check.at("look"), &emitter.look);
     }
+    meshes::meshes(check, effect);
     if countable {
         room::room(check, effect);
         host_memory::host_memory(check, effect);

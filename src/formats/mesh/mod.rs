@@ -1,7 +1,7 @@
 //! Reads meshes: Wavefront OBJ, and glTF 2.0 as text or GLB.
 
 mod gltf;
-mod obj;
+pub(super) mod obj;
 mod polygon;
 
 use std::path::Path;

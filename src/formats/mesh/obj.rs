@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3};
 use super::polygon::{MAX_CORNERS, triangulate};
 use super::{Lists, refusal};
 use crate::formats::diagnostic::{Diagnostic, Lines};
-use crate::mesh::{MAX_COORDINATE, MeshError, UvOrigin};
+use crate::mesh::{MAX_COORDINATE, Mesh, MeshError, UvOrigin};
 
 /// What is wrong with a statement, and the remedy.
 struct Fault(String, &'static str);
@@ -197,4 +197,27 @@ impl Builder {
             lists.positions.len() as u32 - 1
         })
     }
+}
+
+/// Text that reads back as the same triangles, with the same texels on them.
+pub(in crate::formats) fn write(mesh: &Mesh) -> String {
+    let positions = mesh.positions().iter().map(|at| format!("v {} {} {}\n", at.x, at.y, at.z));
+    let uvs = mesh.uvs().unwrap_or_default().iter().map(|uv| {
+        let v = if mesh.uv_origin() == UvOrigin::BottomLeft { uv.y } else { 1.0 - uv.y };
+        format!("vt {} {v}\n", uv.x)
+    });
+    let normals = mesh.normals().unwrap_or_default().iter();
+    let normals = normals.map(|way| format!("vn {} {} {}\n", way.x, way.y, way.z));
+    let faces = mesh.triangles().iter().map(|&vertices| {
+        let [a, b, c] = vertices.map(|vertex| vertex + 1).map(|at| {
+            match (mesh.corner_uvs(vertices), mesh.normals()) {
+                (None, None) => format!("{at}"),
+                (Some(_), None) => format!("{at}/{at}"),
+                (None, Some(_)) => format!("{at}//{at}"),
+                (Some(_), Some(_)) => format!("{at}/{at}/{at}"),
+            }
+        });
+        format!("f {a} {b} {c}\n")
+    });
+    positions.chain(uvs).chain(normals).chain(faces).collect()
 }

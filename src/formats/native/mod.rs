@@ -11,7 +11,7 @@ use toml::de::DeTable;
 use super::assets::Assets;
 use super::diagnostic::{Diagnostic, Lines};
 use super::loaded::Loaded;
-use crate::effect::{Effect, KeyPath, Problem, Step, Texture};
+use crate::effect::{Effect, KeyPath, Problem, Shape, Step, Texture};
 use document::Document;
 use reader::Reader;
 
@@ -33,6 +33,7 @@ pub(super) fn read(text: &str, assets: &mut Assets, loaded: &mut Loaded) {
         effect.name = stem;
     }
     file.fill_images(&mut effect, assets);
+    file.fill_meshes(&mut effect, assets);
     for problem in effect.validate() {
         file.report(&problem);
     }
@@ -125,6 +126,25 @@ impl File<'_> {
             };
             let place = self.lines.place(self.document.offset(path));
             self.diagnostics.push(place.error(format!("{subject} {cause}"), remedy));
+        }
+    }
+
+    fn fill_meshes(&mut self, effect: &mut Effect, assets: &mut Assets) {
+        for (index, emitter) in effect.emitters.iter_mut().enumerate() {
+            let Shape::Mesh(shape) = &mut emitter.shape else { continue };
+            let table = KeyPath::default().join("emitter").join(index).join("shape").join("mesh");
+            let place = |key| self.lines.place(self.document.offset(&table.join(key)));
+            let mut errors =
+                Vec::from_iter(assets.fill_mesh(&mut shape.file, &place("file")).err());
+            for (key, image) in [("mask", &mut shape.mask), ("texture", &mut shape.texture)] {
+                errors
+                    .extend(image.as_mut().and_then(|image| assets.fill(image, &place(key)).err()));
+            }
+            if !errors.is_empty() {
+                // Or validation would report them again.
+                emitter.shape = Shape::Point;
+            }
+            self.diagnostics.append(&mut errors);
         }
     }
 

@@ -6,7 +6,7 @@ use super::data::Data;
 use super::schema::{Attributes, Mesh, Primitive, Root};
 use super::{Fault, item};
 use crate::formats::mesh::Lists;
-use crate::mesh::{MeshError, cofactors};
+use crate::mesh::{MeshError, normal_matrix};
 
 /// The modes that have a surface. Those below are points and lines.
 const TRIANGLES: u32 = 4;
@@ -81,8 +81,9 @@ impl<'a> Part<'a> {
                     }
                 }
             }
-            let normal =
-                normals.as_ref().map(|normals| turned_normal(transform, normals[vertex].into()));
+            let normal = normals.as_ref().map(|normals| {
+                normal_matrix(DMat3::from_mat4(transform)) * DVec3::from(normals[vertex])
+            });
             lists.positions.push(transform.transform_point3(position.into()).as_vec3());
             lists.normals.push(normal.map(|normal| normal.normalize_or_zero().as_vec3()));
             lists.uvs.push(uvs.as_ref().map(|uvs| DVec2::from(uvs[vertex]).as_vec2()));
@@ -171,9 +172,3 @@ impl<'a> Part<'a> {
 }
 
 type Fours = Vec<[f64; 4]>;
-
-/// By the cofactors, which unlike the inverse exist for a node that is scaled flat.
-fn turned_normal(transform: DMat4, normal: DVec3) -> DVec3 {
-    let linear = DMat3::from_mat4(transform);
-    cofactors(linear) * normal * linear.determinant().signum()
-}
