@@ -6,6 +6,9 @@ manifest=$root/Cargo.toml
 # What cargo_with_shaders adds to a command, once there is a shaderc that links.
 shader_flags=()
 apt_is_updated=false
+# For the window's tests, and then for those of the C API and examples/c.
+# shellcheck disable=SC2034 # The scripts that source this use it.
+test_packages=(xvfb xdotool cmake make pkg-config glslc libglm-dev libpng-dev libvulkan-dev)
 
 say() {
     printf '%s\n' "$@" >&2

@@ -1,0 +1,29 @@
+//! The C API. `include/motes.h` is generated from these modules, so their comments speak C.
+//!
+//! Every function is a thin call into `motes`: [`arguments`] checks what comes in, and
+//! [`result::guard`] turns what goes wrong into a code.
+
+mod arguments;
+mod buffers;
+mod camera;
+mod census;
+mod context;
+mod device;
+mod effects;
+mod files;
+mod frames;
+mod gameplay;
+mod handles;
+mod instances;
+mod loader;
+mod memory;
+mod mesh;
+mod pick;
+mod placement;
+mod reader;
+mod reports;
+mod result;
+mod scene;
+mod screen;
+mod targets;
+mod textures;
