@@ -1,5 +1,5 @@
 //! A `vkGetInstanceProcAddr` that withholds functions, lowers limits, watches or fails those that
-//! create, and counts dispatches and draws.
+//! create, counts dispatches and draws, and notes names and labels.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -22,6 +22,11 @@ pub(crate) struct Loader {
     pub(crate) launches: u32,
     /// The cache that each pipeline was built with.
     pub(crate) caches: Vec<vk::PipelineCache>,
+    /// Those given to objects, and to stretches of commands.
+    pub(crate) names: Vec<String>,
+    pub(crate) labels: Vec<String>,
+    /// Every creation fails, as it may on a device that has been lost.
+    pub(crate) is_lost: bool,
     pub(crate) before_pipeline: Option<Box<dyn Fn()>>,
     device: vk::Device,
     pub(crate) refuses_compute_pipelines: bool,
@@ -174,13 +179,48 @@ unsafe extern "system" fn of_device(device: vk::Device, name: *const c_char) -> 
         let plain = CREATORS.map(|(name, spy)| (name, transmute::<Create, Function>(spy)));
         let pipelines = PIPELINE_CREATORS
             .map(|(name, spy)| (name, transmute::<CreatePipelines, Function>(spy)));
-        let spy =
-            plain.into_iter().chain(pipelines).chain(LAUNCHERS).find(|(spied, _)| *spied == name);
+        let naming = transmute::<vk::PFN_vkSetDebugUtilsObjectNameEXT, Function>(name_object);
+        let labelling = transmute::<vk::PFN_vkCmdBeginDebugUtilsLabelEXT, Function>(begin_label);
+        let debugging = [(NAME_OBJECT, naming), (BEGIN_LABEL, labelling)];
+        let mut spies = plain.into_iter().chain(pipelines).chain(LAUNCHERS).chain(debugging);
+        let spy = spies.find(|(spied, _)| *spied == name);
         spy.map(|(_, spy)| spy).or_else(|| real(device, name))
     }
 }
 
+const NAME_OBJECT: &CStr = c"vkSetDebugUtilsObjectNameEXT";
+const BEGIN_LABEL: &CStr = c"vkCmdBeginDebugUtilsLabelEXT";
+
+unsafe extern "system" fn name_object(
+    device: vk::Device,
+    info: *const vk::DebugUtilsObjectNameInfoEXT,
+) -> vk::Result {
+    let real = real(device, NAME_OBJECT).unwrap();
+    // SAFETY: the real function has this signature, and gets the caller's arguments.
+    unsafe {
+        let name = CStr::from_ptr((*info).p_object_name).to_string_lossy().into_owned();
+        LOADER.with_borrow_mut(|loader| loader.names.push(name));
+        transmute::<Function, vk::PFN_vkSetDebugUtilsObjectNameEXT>(real)(device, info)
+    }
+}
+
+unsafe extern "system" fn begin_label(
+    commands: vk::CommandBuffer,
+    info: *const vk::DebugUtilsLabelEXT,
+) {
+    let real = real(LOADER.with_borrow(|loader| loader.device), BEGIN_LABEL).unwrap();
+    // SAFETY: as above.
+    unsafe {
+        let label = CStr::from_ptr((*info).p_label_name).to_string_lossy().into_owned();
+        LOADER.with_borrow_mut(|loader| loader.labels.push(label));
+        transmute::<Function, vk::PFN_vkCmdBeginDebugUtilsLabelEXT>(real)(commands, info)
+    }
+}
+
 fn attempt(create: impl FnOnce() -> vk::Result) -> vk::Result {
+    if LOADER.with_borrow(|loader| loader.is_lost) {
+        return vk::Result::ERROR_DEVICE_LOST;
+    }
     if LOADER.with_borrow(|loader| loader.creations_left) == Some(0) {
         return vk::Result::ERROR_OUT_OF_HOST_MEMORY;
     }
