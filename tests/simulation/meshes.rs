@@ -120,7 +120,7 @@ fn a_particle_keeps_the_colour_of_the_texel_that_it_was_born_on() {
     on_stage(|stage| {
         // Another effect's lists come before this one's.
         let first = born_on(shape(square(1.0)), "");
-        stage.host.motes().add_effect_on(&first, stage.simulator.into()).unwrap();
+        stage.host.motes().add_effect(motes::EffectDesc::on(&first, stage.simulator)).unwrap();
         for particle in stage.sample(&effect, 1.0) {
             let uv = (particle.position.xy() * -2.0).fract_gl();
             let texel = linear[usize::from(uv.y < 0.5)][usize::from(uv.x > 0.5)];
