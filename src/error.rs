@@ -126,6 +126,7 @@ pub(crate) fn failed(call: &'static str) -> impl Fn(vk::Result) -> Error {
 }
 
 /// Refuses a call unless `right`.
+#[inline]
 pub(crate) fn require(right: bool, rule: &'static str) -> Result<()> {
     if right { Ok(()) } else { Err(Error::Misuse(rule)) }
 }

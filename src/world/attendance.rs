@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::job::Subject;
-use super::placement::Pose;
+use super::placement::{Change, Pose};
 use super::resident::{Address, News, Residence, Resident};
 use super::run::{Move, Run};
 use super::slots::{Lease, Slots};
@@ -23,6 +23,7 @@ impl Instance {
         self.residence.as_ref().map(|residence| residence.address)
     }
 
+    #[inline]
     pub(super) fn plan(
         &mut self,
         id: InstanceId,
@@ -35,40 +36,43 @@ impl Instance {
         if !is_seen || stride != self.stride {
             self.evict();
         }
+        if self.has_stored {
+            self.tidy(plan, slots);
+        }
+        if is_seen {
+            self.stride = stride;
+            if self.has_stored {
+                self.plan_stores(id, plan, slots);
+            }
+            self.call(id, plan);
+            self.first_unseen = self.now + 1;
+        }
+    }
+
+    /// Gives back the records of a residence that it has left, and the slots of the dead.
+    fn tidy(&mut self, plan: &mut Plan, slots: &mut Slots) {
         if let Some(first) = self.vacated.take() {
             plan.register.give_back(first, self.tracks.len());
         }
-        if self.has_stored {
-            for track in &mut self.tracks {
-                track
-                    .store
-                    .forget_before(track.origin.oldest_living(&self.program, self.now), slots);
-            }
+        for track in &mut self.tracks {
+            track.store.forget_before(track.origin.oldest_living(&self.program, self.now), slots);
         }
-        if !is_seen {
-            return;
-        }
+    }
 
-        self.stride = stride;
-        let may_move_in = self.residence.is_none() && self.can_reside();
+    /// Adds what its stores have, and leaves later births to the device if it can.
+    #[inline(never)]
+    fn plan_stores(&mut self, id: InstanceId, plan: &mut Plan, slots: &mut Slots) {
+        self.tracks.iter_mut().for_each(|track| track.store.take_in_fresh(self.stride));
+        let can_move_in = self.residence.is_none() && self.can_reside();
         let is_moving = self.program.space == Space::World && self.journey.from != self.journey.to;
-        if self.has_stored {
-            self.tracks.iter_mut().for_each(|track| track.store.take_in_fresh(stride));
-            let taken_back = (may_move_in && !is_moving).then(|| self.take_back_runs());
-            plan.add_stored(id, self, slots);
-            if may_move_in
-                && self
-                    .tracks
-                    .iter()
-                    .all(|track| !is_moving || track.store.segment_count() <= MOST_SEGMENTS_BEHIND)
-            {
-                self.move_in(is_moving, taken_back.unwrap_or_default(), plan, slots);
-            }
-            self.has_stored = self.residence.is_none()
-                || self.tracks.iter().any(|track| track.store.segment_count() > 0);
+        let taken_back = if can_move_in && !is_moving { self.take_back_runs() } else { Vec::new() };
+        plan.add_stored(id, self, slots);
+        let has_drained = |track: &Track| track.store.segment_count() <= MOST_SEGMENTS_BEHIND;
+        if can_move_in && (!is_moving || self.tracks.iter().all(has_drained)) {
+            self.move_in(is_moving, taken_back, plan, slots);
         }
-        self.call(id, plan);
-        self.first_unseen = self.now + 1;
+        self.has_stored = self.residence.is_none()
+            || self.tracks.iter().any(|track| track.store.segment_count() > 0);
     }
 
     fn can_reside(&self) -> bool {
@@ -85,13 +89,14 @@ impl Instance {
     }
 
     /// Whether the next frames can do without it.
+    #[inline]
     pub(super) fn can_sleep(&self, is_seen: bool) -> bool {
         let is_settled = match &self.residence {
             Some(residence) => residence.news == News::default() && !self.has_stored,
             // Replaying a quota after a long sleep would stall a frame.
             None => !is_seen && self.ledger.is_none() && !self.is_disposable,
         };
-        is_settled && self.dials.are_still() && self.placement.transform == self.journey.to
+        is_settled && self.dials.are_still() && self.change == Change::None
     }
 
     /// Takes from each store the run that its endless rate is still adding to.
@@ -135,6 +140,7 @@ impl Instance {
     }
 
     /// Calls its resident tracks, with whatever the device has yet to be told.
+    #[inline]
     fn call(&mut self, id: InstanceId, plan: &mut Plan) {
         let Some(residence) = &mut self.residence else { return };
         let mut news = std::mem::take(&mut residence.news);
@@ -147,9 +153,17 @@ impl Instance {
         let (address, anchor) = (residence.address, residence.anchor);
 
         let new_pose = if news.pose { plan.add_pose(self.pose.record(anchor)) } else { NONE };
-        if !news.arrival && !news.group {
-            return plan.call(self.effect, address, self.stride, new_pose);
+        if news.arrival || news.group {
+            self.describe(id, news.arrival, new_pose, plan);
+        } else {
+            plan.call(self.effect, address, self.stride, new_pose);
         }
+    }
+
+    /// Calls them with their groups, or if they `arrive` with all their records.
+    #[inline(never)]
+    fn describe(&self, id: InstanceId, arrive: bool, new_pose: u32, plan: &mut Plan) {
+        let Some(Residence { address, anchor, .. }) = self.residence else { return };
         plan.call_with(self.effect, address, self.stride, |plan, index| {
             let mut call = layout::Call { new_pose, ..layout::Call::PLAIN };
             let track = &self.tracks[index];
@@ -167,7 +181,7 @@ impl Instance {
                     id,
                     address.first + index as u32,
                     &subject,
-                    news.arrival,
+                    arrive,
                     &mut call,
                 );
             }
@@ -175,13 +189,17 @@ impl Instance {
         });
     }
 
-    /// Whether its resident tracks can follow a move to `pose`.
-    pub(super) fn can_stay_for(&self, pose: &Pose) -> bool {
+    /// Whether its resident tracks can follow it to its placement.
+    #[inline]
+    pub(super) fn can_stay(&self) -> bool {
         self.residence.as_ref().is_some_and(|residence| {
-            let reach = self.program.ring_reach * f64::from(pose.mean_scale());
+            let to = &self.placement.transform;
+            let reach = self.program.ring_reach * f64::from(self.pose.mean_scale());
+            let flips = self.change == Change::Axes
+                && (to.matrix3.determinant() < 0.0) != (self.pose.stretch.x < 0.0);
             residence.address.has_rings
-                && (pose.stretch.x < 0.0) == (self.pose.stretch.x < 0.0)
-                && residence.anchor.distance_squared(pose.position) <= reach * reach
+                && !flips
+                && residence.anchor.distance_squared(to.translation) <= reach * reach
         })
     }
 

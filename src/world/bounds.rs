@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
-use super::Placement;
+use super::placement::{Change, Placement};
 use crate::effect::Space;
 use crate::program::{Program, Ticks};
 
@@ -61,11 +61,12 @@ impl Wake {
     }
 
     /// For a move that ends now.
-    pub(super) fn note(&mut self, from: &DAffine3, to: &DAffine3) {
-        if from.matrix3 != to.matrix3 {
-            self.scale = scale_of(&to.matrix3);
-        } else if from.translation == to.translation {
-            return;
+    #[inline]
+    pub(super) fn note(&mut self, change: Change, from: &DAffine3, to: &DAffine3) {
+        match change {
+            Change::None => return,
+            Change::Position => (),
+            Change::Axes => self.scale = scale_of(&to.matrix3),
         }
         self.present = Stretch {
             has_moved: true,
@@ -75,9 +76,9 @@ impl Wake {
     }
 
     /// For births at a place that no move need pass through.
-    pub(super) fn note_visit(&mut self, home: &DAffine3, place: &DAffine3) {
-        self.note(home, place);
-        self.note(place, home);
+    pub(super) fn note_visit(&mut self, change: Change, home: &DAffine3, place: &DAffine3) {
+        self.note(change, home, place);
+        self.note(change, place, home);
     }
 
     /// Forgets the moves whose particles have died. `now` is the end of every move so far.
@@ -89,6 +90,7 @@ impl Wake {
     }
 
     /// Before any view scale. `position` is where the last move ended.
+    #[inline]
     pub(super) fn sphere(
         &self,
         program: &Program,

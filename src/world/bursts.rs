@@ -4,6 +4,7 @@ use super::Instance;
 use super::placement::Pose;
 use super::quota::Ledger;
 use super::run::Run;
+use crate::effect::Space;
 use crate::effect::limits::MAX_BURST;
 use crate::error::{Error, Result, require};
 use crate::program::schedule::Births;
@@ -55,8 +56,11 @@ impl Instance {
             self.ledger =
                 Ledger::widened(self.ledger.take(), &self.program, &self.tracks, self.now);
         }
-        let (tick, pose) = (self.now.max(self.first_unseen), self.next_pose());
-        self.wake.note_visit(&self.journey.to, &self.placement.transform);
+        let (tick, mut pose) = (self.now.max(self.first_unseen), self.pose);
+        if self.program.space == Space::World {
+            pose.follow(self.change, &self.placement.transform);
+        }
+        self.wake.note_visit(self.change, &self.journey.to, &self.placement.transform);
         for (index, track) in self.tracks.iter().enumerate() {
             let baked = track.origin.emitter(&self.program);
             if track.origin.source == 0 && emitter.is_none_or(|name| name == baked.name) {

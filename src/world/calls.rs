@@ -20,6 +20,7 @@ macro_rules! world_calls {
         }
 
         /// An instance, to move, scale, seek or stop.
+        #[inline]
         pub fn instance(&mut self, id: crate::InstanceId) -> crate::Result<&mut crate::Instance> {
             self.world.instance(id)
         }

@@ -8,7 +8,7 @@ use super::bounds::{Sphere, Wake};
 use super::bursts::Bursts;
 use super::clock::{Clock, LAST_SECOND, LAST_TICK, whole_ticks};
 use super::dials::Dials;
-use super::placement::{Journey, Placement, Pose};
+use super::placement::{Change, Journey, Placement, Pose};
 use super::quota::Ledger;
 use super::resident::Residence;
 use super::run::Move;
@@ -28,6 +28,8 @@ pub struct Instance {
     pub(super) seed: u32,
     pub(super) layers: Layers,
     pub(super) placement: Placement,
+    /// From the journey's end to the placement.
+    pub(super) change: Change,
     /// From the last frame that was simulated, at `journey_start`, to the end of the last step.
     pub(super) journey: Journey,
     pub(super) journey_start: Ticks,
@@ -72,6 +74,7 @@ impl Instance {
         let mut instance = Self {
             effect,
             placement,
+            change: Change::None,
             simulator,
             seed,
             layers: Layers::ALL,
@@ -119,8 +122,10 @@ impl Instance {
 
     /// Moves it over the course of the next step, whose births are spread along the way. The root
     /// and the view scale change at once.
+    #[inline]
     pub fn place(&mut self, placement: Placement) -> Result<()> {
         placement.check()?;
+        self.change = Change::between(&self.journey.to, &placement.transform);
         self.placement = placement;
         Ok(())
     }
@@ -129,7 +134,7 @@ impl Instance {
     pub fn teleport(&mut self, placement: Placement) -> Result<()> {
         self.place(placement)?;
         self.evict();
-        self.arrive(self.next_pose());
+        self.arrive();
         self.journey.from = self.journey.to;
         self.turn_dials(self.now);
         Ok(())
@@ -198,6 +203,7 @@ impl Instance {
     }
 
     /// A ball that holds all that it draws, worked out from the effect and from its recent moves.
+    #[inline]
     pub fn bounds(&self) -> Sphere {
         self.wake
             .sphere(&self.program, self.journey.to.translation, &self.placement)
@@ -234,29 +240,26 @@ impl Instance {
     }
 
     /// Takes the steps that it has missed, as one.
-    pub(super) fn catch_up(&mut self, clock: Clock) {
-        if std::mem::replace(&mut self.world_steps, clock.steps) == clock.steps {
-            return;
+    #[inline]
+    pub(super) fn catch_up(&mut self, clock: &Clock) {
+        if std::mem::replace(&mut self.world_steps, clock.steps) != clock.steps {
+            self.step(clock);
         }
+    }
+
+    fn step(&mut self, clock: &Clock) {
         if self.residence.is_some() && clock.planned > self.world_now {
             // The device has gone on without it.
             self.now = (self.now + (clock.planned - self.world_now)).min(LAST_TICK);
             (self.world_now, self.first_unseen) = (clock.planned, self.now + 1);
             self.journey.from = self.journey.to;
         }
-        self.advance_to(clock.now);
-    }
-
-    fn advance_to(&mut self, world_now: Ticks) {
-        let (from, from_transform) = (self.pose, self.journey.to);
-        let moved = self.placement.transform != from_transform;
-        let to = moved.then(|| self.next_pose());
-        if to.is_some_and(|to| self.program.space == Space::World && !self.can_stay_for(&to)) {
+        if self.change != Change::None && self.program.space == Space::World && !self.can_stay() {
             self.evict();
         }
 
         let (start, passed) =
-            (self.now, world_now - std::mem::replace(&mut self.world_now, world_now));
+            (self.now, clock.now - std::mem::replace(&mut self.world_now, clock.now));
         if !self.paused {
             let own = if self.time_scale == 1.0 {
                 passed.min(LAST_TICK)
@@ -266,13 +269,9 @@ impl Instance {
             self.now = (start + own).min(LAST_TICK);
         }
         if self.now > start && self.first_unseen > start {
-            (self.journey.from, self.journey_start) = (from_transform, start);
+            (self.journey.from, self.journey_start) = (self.journey.to, start);
             self.dials.begin_journey();
         }
-        if let Some(to) = to {
-            self.arrive(to);
-        }
-        self.wake.age(self.now, self.program.memory);
         if !self.dials.is_empty() {
             self.turn_dials(start);
         }
@@ -280,9 +279,19 @@ impl Instance {
             self.release_bursts();
         }
         if self.now == start || self.stopped || self.residence.is_some() {
-            return;
+            self.arrive();
+        } else {
+            self.travel(start);
         }
-        self.measure_travel(moved.then_some(&from_transform), start);
+        self.wake.age(self.now, self.program.memory);
+    }
+
+    /// Arrives, leaving the births since `start` along the way.
+    #[inline(never)]
+    fn travel(&mut self, start: Ticks) {
+        let (from, origin) = (self.pose, (self.change != Change::None).then_some(self.journey.to));
+        self.arrive();
+        self.measure_travel(origin.as_ref(), start);
         self.emit(&if from == self.pose && self.dials.are_still() {
             Move::still(from)
         } else {
@@ -306,24 +315,22 @@ impl Instance {
         }
     }
 
-    pub(super) fn next_pose(&self) -> Pose {
-        let transform = &self.placement.transform;
-        match self.program.space {
-            Space::Local => Pose::IDENTITY,
-            Space::World if transform.matrix3 == self.journey.to.matrix3 => {
-                self.pose.at(transform.translation)
+    /// Ends the journey at the placement.
+    #[inline]
+    fn arrive(&mut self) {
+        let (change, to) =
+            (std::mem::replace(&mut self.change, Change::None), &self.placement.transform);
+        if change == Change::None {
+            return;
+        }
+        self.wake.note(change, &self.journey.to, to);
+        self.journey.to = *to;
+        if self.program.space == Space::World {
+            self.pose.follow(change, to);
+            if let Some(residence) = &mut self.residence {
+                residence.news.pose = true;
             }
-            Space::World => Pose::of(transform),
         }
-    }
-
-    fn arrive(&mut self, pose: Pose) {
-        let (from, to) = (&self.journey.to, &self.placement.transform);
-        self.wake.note(from, to);
-        if let Some(residence) = &mut self.residence {
-            residence.news.pose = self.program.space == Space::World;
-        }
-        (self.journey.to, self.pose) = (*to, pose);
     }
 
     /// Follows each emitter's own point, which a turning instance moves too.

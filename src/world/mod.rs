@@ -126,6 +126,7 @@ impl World {
         Ok(())
     }
 
+    #[inline]
     pub(crate) fn instance(&mut self, instance: InstanceId) -> Result<&mut Instance> {
         self.roster.wake(instance)
     }

@@ -26,6 +26,7 @@ impl Default for Placement {
 }
 
 impl From<DAffine3> for Placement {
+    #[inline]
     fn from(transform: DAffine3) -> Self {
         Self { transform, root: None, view_scale: Vec3::ONE }
     }
@@ -33,6 +34,7 @@ impl From<DAffine3> for Placement {
 
 impl Placement {
     /// At `position`, neither turned nor scaled.
+    #[inline]
     pub fn at(position: DVec3) -> Self {
         DAffine3::from_translation(position).into()
     }
@@ -47,6 +49,7 @@ impl Placement {
         self.root.unwrap_or(self.transform.translation)
     }
 
+    #[inline]
     pub(super) fn check(&self) -> Result<()> {
         let DMat3 { x_axis, y_axis, z_axis } = self.transform.matrix3;
         let root = self.root.unwrap_or_default();
@@ -59,6 +62,25 @@ impl Placement {
             + self.view_scale.abs().as_dvec3();
         let finite = sum.element_sum() <= f32::MAX.into();
         require(finite, "a placement must hold finite numbers only")
+    }
+}
+
+/// How one transform differs from another. Most moves keep their axes, and cost less for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Change {
+    None,
+    Position,
+    Axes,
+}
+
+impl Change {
+    #[inline]
+    pub(super) fn between(from: &DAffine3, to: &DAffine3) -> Self {
+        match (from.matrix3 == to.matrix3, from.translation == to.translation) {
+            (true, true) => Self::None,
+            (true, false) => Self::Position,
+            (false, _) => Self::Axes,
+        }
     }
 }
 
@@ -135,8 +157,13 @@ impl Pose {
         }
     }
 
-    pub(super) fn at(self, position: DVec3) -> Self {
-        Self { position, ..self }
+    #[inline]
+    pub(super) fn follow(&mut self, change: Change, transform: &DAffine3) {
+        if change == Change::Axes {
+            *self = Self::of(transform);
+        } else {
+            self.position = transform.translation;
+        }
     }
 
     pub(super) fn tuned(self, tuning: Tuning) -> Self {
@@ -158,6 +185,7 @@ impl Pose {
         self.scale.abs().element_sum() / 3.0
     }
 
+    #[inline]
     pub(super) fn record(&self, anchor: DVec3) -> layout::Pose {
         layout::Pose {
             rotation: self.rotation.into(),

@@ -358,6 +358,7 @@ impl Plan {
         }
     }
 
+    #[inline]
     pub(super) fn add_pose(&mut self, pose: Pose) -> u32 {
         self.surroundings.poses.push(pose);
         self.surroundings.poses.len() as u32 - 1

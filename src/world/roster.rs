@@ -74,13 +74,14 @@ impl Roster {
         self.seats.iter().filter(|(_, seat)| seat.effect == effect).map(|(id, _)| id).collect()
     }
 
+    #[inline]
     pub(super) fn wake(&mut self, id: InstanceId) -> Result<&mut Instance> {
-        let seat = self.seats.get_mut(id).ok_or(Error::Stale("instance"))?;
+        let Some(seat) = self.seats.get_mut(id) else { return Err(Error::Stale("instance")) };
         let instance = &mut self.instances[id];
         if !std::mem::replace(&mut seat.is_awake, true) {
             self.awake.push(id);
         }
-        instance.catch_up(self.clock);
+        instance.catch_up(&self.clock);
         Ok(instance)
     }
 
@@ -94,7 +95,7 @@ impl Roster {
         if std::mem::replace(&mut self.has_stepped, true) {
             // A move belongs to the one step that follows it.
             self.awake.retain(|&id| {
-                self.instances.get_mut(id).map(|instance| instance.catch_up(self.clock)).is_some()
+                self.instances.get_mut(id).map(|instance| instance.catch_up(&self.clock)).is_some()
             });
         }
         self.clock.advance(seconds);
@@ -129,7 +130,7 @@ impl Roster {
             }
 
             let instance = &mut self.instances[id];
-            instance.catch_up(self.clock);
+            instance.catch_up(&self.clock);
             if instance.is_disposable && instance.is_finished() {
                 finished.push(id);
                 return false;
@@ -155,7 +156,7 @@ impl Roster {
         }
         for &id in &self.awake {
             let Some(instance) = self.instances.get_mut(id) else { continue };
-            instance.catch_up(self.clock);
+            instance.catch_up(&self.clock);
             let demand = if instance.is_finished() { 0.0 } else { instance.program.demand };
             let seat = &mut self.seats[id];
             (seat.bounds, seat.demand) =
