@@ -1,6 +1,7 @@
 #version 460
 // Evaluates additive particles and splats them at once, so that they need no sprites in memory.
 
+#define DOSSIERS
 #define SPRITE_ACCESS
 #include "common/compute.glsl"
 #include "particle/evaluate.glsl"
@@ -21,8 +22,8 @@ void main() {
 
     Sprite sprite = sprite_of(particle);
     Detail detail = detail_of(particle);
-    Look look = looks[emitter_index];
-    Quad quad = make_quad(sprite, detail, groups[job.group], look, cameras[0]);
+    Look look = look_at(emitter_index);
+    Quad quad = make_quad(sprite, detail, dossiers[job_index].group, look, cameras[0]);
     Coverage coverage = coverage_of(quad, cameras[0], 0.0);
     uint area = area_of(coverage);
     if (area == 0u) return;

@@ -21,6 +21,8 @@ const uint TILE_SIDE = 16u;
 const uint MAX_TILE_LINES = 768u;
 // Its picture is merged in cells of 2 x 2 tiles.
 const uint CELL_SIDE = 32u;
+// As many as fit the least uniform binding.
+const uint DOSSIERS_PER_PAGE = 12u;
 // The scratch buffer starts with these sums over the batch in hand.
 const uint TALLY_VISIBLE = 0u;
 const uint TALLY_MEASURED = 1u;

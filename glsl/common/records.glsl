@@ -12,10 +12,12 @@ struct Key {
     float at;
 };
 
-// A stretch of a table.
+// A stretch of a table. A uniform buffer gives every struct whole rows of 16 bytes, so in a record
+// that a dossier holds it must start one.
 struct Span {
     uint first;
     uint count;
+    Wide unused;
 };
 
 struct ColourRange {
@@ -109,6 +111,12 @@ struct Emitter {
     ColourRange end_colour;
     vec4 fade_rate;
     vec4 fade_late_rate;
+    Span scale_curve;
+    Span gradient;
+    Span colour_image;
+    Span fields;
+    Span colliders;
+    Span broods;
     Wide lifetime_min;      // ticks
     Wide lifetime_span;
     vec2 speed;
@@ -125,12 +133,6 @@ struct Emitter {
     vec2 orbit_end_radius;
     vec2 radial;
     vec2 tangential;
-    Span scale_curve;
-    Span gradient;
-    Span colour_image;
-    Span fields;
-    Span colliders;
-    Span broods;
     uint step_ticks;
     float jostle;           // the most that a step adds to each axis of the velocity
     float jostle_share;
@@ -236,6 +238,16 @@ struct Group {
     vec3 root;              // from the origin
     vec3 view_scale;
     vec3 scale;             // of sprites that have no detail
+};
+
+// All that is read of a job whose particles are drawn without sprites.
+struct Dossier {
+    Job of_job;
+    Emitter of_emitter;
+    Look look;
+    Group group;
+    Pose from;
+    Pose to;
 };
 
 // A track whose records stay on the device.

@@ -13,9 +13,9 @@ vec3 pose_vector(Pose pose, vec3 v) {
 }
 
 Pose pose_at_birth(uint index) {
-    Pose pose = poses[job.first_pose];
+    Pose pose = pose_from;
     float blend = job.blend_first + float(index) * job.blend_step;
-    return blend > 0.0 ? mix_poses(pose, poses[job.first_pose + 1u], blend) : pose;
+    return blend > 0.0 ? mix_poses(pose, pose_to, blend) : pose;
 }
 
 Wide tick_in_run(uint index) {

@@ -14,6 +14,13 @@ layout(binding = 8) restrict readonly buffer Passages { Passage passages[]; };
 layout(binding = 9) restrict readonly buffer Broods { Brood broods[]; };
 layout(binding = 10) restrict readonly buffer Words { uint words[]; };
 
+#ifdef DOSSIERS
+layout(binding = 15) uniform Dossiers { Dossier dossiers[DOSSIERS_PER_PAGE]; };
+#define job_at(index) dossiers[index].of_job
+#else
+#define job_at(index) jobs[index]
+#endif
+
 uint job_index;
 uint emitter_index;
 
@@ -22,15 +29,24 @@ uint take_job(uint thread) {
     job_index = dispatch.first_job;
     for (uint count = dispatch.job_count; count > 1u; count -= count / 2u) {
         uint middle = job_index + count / 2u;
-        if (jobs[middle].first_thread <= thread) job_index = middle;
+        if (job_at(middle).first_thread <= thread) job_index = middle;
     }
-    emitter_index = jobs[job_index].emitter;
-    return thread - jobs[job_index].first_thread;
+    emitter_index = job_at(job_index).emitter;
+    return thread - job_at(job_index).first_thread;
 }
 
 // The thread's own. Copies would hold many registers, which leaves a GPU fewer threads to run.
-#define job jobs[job_index]
+#define job job_at(job_index)
+#ifdef DOSSIERS
+#define emitter dossiers[job_index].of_emitter
+#define pose_from dossiers[job_index].from
+#define pose_to dossiers[job_index].to
+#define look_at(index) dossiers[job_index].look
+#else
 #define emitter emitters[emitter_index]
+#define pose_from poses[job.first_pose]
+#define pose_to poses[job.first_pose + 1u]
+#endif
 
 uint ring_slot(uint index) {
     uint slot = job.ring_offset + index;

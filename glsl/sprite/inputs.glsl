@@ -9,6 +9,9 @@ layout(binding = 16) uniform View {
     vec4 splits[SPLIT_VECTORS];
 };
 layout(binding = 17) restrict readonly buffer Looks { Look looks[]; };
+#ifndef look_at
+#define look_at(index) looks[index]
+#endif
 
 bool has(Look look, uint flag) {
     return (look.flags & flag) != 0u;

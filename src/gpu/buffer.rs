@@ -6,7 +6,10 @@ use ash::vk;
 use bytemuck::Pod;
 
 use super::context::Memory;
-use super::{AllocationRequest, Commands, Context, CreateInfo, Frames, MemoryUse, Owned, Resource};
+use super::{
+    AllocationRequest, Commands, Context, CreateInfo, Frames, MemoryUse, Owned, PAGE_BYTES,
+    Resource,
+};
 use crate::error::{Error, Result, failed};
 
 pub(crate) struct Buffer {
@@ -82,7 +85,13 @@ pub(crate) struct GrowingBuffer {
 }
 
 impl GrowingBuffer {
-    const FIRST_BYTES: u64 = 4096;
+    const FIRST_BYTES: u64 = PAGE_BYTES as u64;
+
+    /// For a [`Binding::Page`](super::Binding::Page).
+    pub(crate) fn page(&self) -> Resource {
+        let whole = vk::DescriptorBufferInfo::default().buffer(self.handle());
+        Resource::Buffer(whole.range(PAGE_BYTES.into()))
+    }
 
     /// A storage buffer that can be copied to and from, and has `other_usage` too.
     pub(crate) fn new(

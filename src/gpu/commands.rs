@@ -220,6 +220,11 @@ impl<'a> Commands<'a> {
     }
 
     pub(crate) fn bind_set(self, layout: &PassLayout, set: vk::DescriptorSet) {
+        self.bind_page(layout, set, 0);
+    }
+
+    pub(crate) fn bind_page(self, layout: &PassLayout, set: vk::DescriptorSet, page: u32) {
+        let offset = layout.has_page().then_some(page * super::PAGE_BYTES);
         // SAFETY: see the type.
         unsafe {
             self.context.device.cmd_bind_descriptor_sets(
@@ -228,7 +233,7 @@ impl<'a> Commands<'a> {
                 layout.handle(),
                 0,
                 &[set],
-                &[],
+                offset.as_slice(),
             )
         }
     }

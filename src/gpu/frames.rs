@@ -109,8 +109,13 @@ impl Frames {
         if pool == frame.pools.len() {
             use vk::DescriptorType as Type;
             let descriptor_count = (SETS_PER_POOL * DESCRIPTORS_PER_SET) as u32;
-            let sizes = [Type::STORAGE_BUFFER, Type::UNIFORM_BUFFER, Type::COMBINED_IMAGE_SAMPLER]
-                .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count });
+            let sizes = [
+                Type::STORAGE_BUFFER,
+                Type::UNIFORM_BUFFER,
+                Type::UNIFORM_BUFFER_DYNAMIC,
+                Type::COMBINED_IMAGE_SAMPLER,
+            ]
+            .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count });
             let info = vk::DescriptorPoolCreateInfo::default()
                 .max_sets(SETS_PER_POOL as u32)
                 .pool_sizes(&sizes);

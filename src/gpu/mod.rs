@@ -24,6 +24,6 @@ pub(crate) use context::{Context, lock};
 pub(crate) use frames::Frames;
 pub(crate) use image::Image;
 pub(crate) use owned::{CreateInfo, Owned};
-pub(crate) use pass::{Binding, PassLayout, Resource, Shader, Specialization};
+pub(crate) use pass::{Binding, PAGE_BYTES, PassLayout, Resource, Shader, Specialization};
 pub(crate) use pipelines::Pipelines;
 pub(crate) use timer::{Lap, Stopwatch, Stretch, Timer};

@@ -50,17 +50,25 @@ impl Specialization {
     }
 }
 
+/// The least that a uniform binding holds.
+pub(crate) const PAGE_BYTES: u32 = 16_384;
+
 /// A binding's number in GLSL, and its type.
 #[derive(Clone, Copy)]
 pub(crate) enum Binding {
     Storage(u32),
     Uniform(u32),
+    /// One page of a uniform buffer, chosen when the set is bound. A layout has one at most.
+    Page(u32),
     Sampled(u32),
 }
 
 impl Binding {
     fn number(self) -> u32 {
-        let (Self::Storage(number) | Self::Uniform(number) | Self::Sampled(number)) = self;
+        let (Self::Storage(number)
+        | Self::Uniform(number)
+        | Self::Page(number)
+        | Self::Sampled(number)) = self;
         number
     }
 
@@ -68,6 +76,7 @@ impl Binding {
         match self {
             Self::Storage(_) => vk::DescriptorType::STORAGE_BUFFER,
             Self::Uniform(_) => vk::DescriptorType::UNIFORM_BUFFER,
+            Self::Page(_) => vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC,
             Self::Sampled(_) => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
         }
     }
@@ -130,6 +139,10 @@ impl PassLayout {
 
     pub(super) fn stages(&self) -> vk::ShaderStageFlags {
         self.stages
+    }
+
+    pub(super) fn has_page(&self) -> bool {
+        self.bindings.iter().any(|binding| matches!(binding, Binding::Page(_)))
     }
 
     pub(super) fn bind_point(&self) -> vk::PipelineBindPoint {

@@ -101,6 +101,7 @@ fn add_brood(
         memory: fitted(memory),
         slots,
         slots_before: family.births,
+        ..Brood::default()
     });
     carrier.variant |= layout::CARRIES;
     child.variant |= layout::CARRIED;

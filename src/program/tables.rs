@@ -48,7 +48,7 @@ impl Catalogue {
 
 impl Span {
     pub(crate) fn of(range: Range<usize>) -> Self {
-        Self { first: range.start as u32, count: range.len() as u32 }
+        Self { first: range.start as u32, count: range.len() as u32, unused: 0 }
     }
 
     #[inline]

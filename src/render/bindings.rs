@@ -7,6 +7,7 @@ use super::view::ViewRecord;
 use crate::error::Result;
 use crate::gpu::{Binding, Buffer, Context, GrowingBuffer, MemoryUse, Resource};
 
+pub(super) const DOSSIERS: Binding = Binding::Page(15);
 /// The view, looks, groups, sprites, details and order, which every such pass has.
 pub(super) const SPRITES: [Binding; 6] = [
     Binding::Uniform(16),
@@ -38,6 +39,7 @@ pub(super) struct ViewBuffers {
     pub(super) record: Buffer,
     /// The visible sprites of each batch, from the batch's first place on.
     pub(super) order: GrowingBuffer,
+    pub(super) dossiers: GrowingBuffer,
     pub(super) draws: GrowingBuffer,
     pub(super) pixels: GrowingBuffer,
     pub(super) tiles: GrowingBuffer,
@@ -50,6 +52,7 @@ impl ViewBuffers {
         Ok(Self {
             record: Buffer::new(context, "view", size, usage, MemoryUse::Device)?,
             order: GrowingBuffer::new(context, "draw order", Usage::empty())?,
+            dossiers: GrowingBuffer::new(context, "dossiers", Usage::UNIFORM_BUFFER)?,
             draws: GrowingBuffer::new(context, "draws", Usage::INDIRECT_BUFFER)?,
             pixels: GrowingBuffer::new(
                 context,

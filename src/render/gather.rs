@@ -89,7 +89,7 @@ impl Gatherer {
         (plan, simulation, sprites): (&Plan, Option<&Simulation>, &Sprites),
         counter: &Buffer,
     ) -> Result<()> {
-        let pass = Gathering { looks: Span { first: 0, count: NONE }, ..Gathering::default() };
+        let pass = Gathering { looks: Span::of(0..NONE as usize), ..Gathering::default() };
         // With no capacity nothing is listed, so any buffer will do for that.
         self.record(commands, frames, (plan, sprites), [counter; 2], pass, 0)?;
         if let Some(simulation) = simulation
@@ -138,7 +138,7 @@ impl Gatherer {
         let pass = Gathering {
             origin_high,
             origin_low,
-            looks: Span { first: looks.start, count: looks.len() as u32 },
+            looks: Span::of(looks.start as usize..looks.end as usize),
             first_look: plan.emitters_of(request.effect).start,
             capacity,
             ..Gathering::default()

@@ -13,6 +13,7 @@ use crate::world::World;
 
 /// The looks of all effects' emitters in a row, as a plan numbers them, and their textures.
 pub(super) struct Looks {
+    pub(super) records: Vec<Look>,
     pub(super) buffer: GrowingBuffer,
     pub(super) atlas: Atlas,
     pub(super) copies: Copies,
@@ -21,6 +22,7 @@ pub(super) struct Looks {
 impl Looks {
     pub(super) fn new(context: &Arc<Context>) -> Result<Self> {
         Ok(Self {
+            records: Vec::new(),
             buffer: GrowingBuffer::new(context, "looks", vk::BufferUsageFlags::empty())?,
             atlas: Atlas::new(context)?,
             copies: Copies::default(),
@@ -49,7 +51,8 @@ impl Looks {
                 ..appearance.record
             }
         });
-        self.buffer.replace(commands, frames, &looks.collect::<Vec<_>>())?;
+        self.records = looks.collect();
+        self.buffer.replace(commands, frames, &self.records)?;
         self.atlas.upload(commands, frames, &self.copies)
     }
 }

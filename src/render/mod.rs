@@ -5,6 +5,7 @@ mod bindings;
 mod camera;
 mod census;
 mod chooser;
+mod direct;
 mod drawing;
 mod formats;
 mod gather;

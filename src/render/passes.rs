@@ -125,6 +125,7 @@ impl Passes {
                 plan.main_batch().map_or(plan.sprite_count, |(_, main)| main.first_sprite)
             }
             (_, Method::Direct) => {
+                super::direct::upload(commands, frames, plan, looks, &mut buffers.dossiers)?;
                 sprites.make_spill(commands, frames, plan, &mut record.screen)?
             }
             _ => sprites.complete(commands, frames, simulation, plan, method == Method::Quads)?,
@@ -173,7 +174,7 @@ impl Passes {
         as_quads.for_each(|pass| sorting.prepare_quads(pass));
         if let Some((canvas, (rasteriser, pipelines))) = &compute {
             let simulation = simulation.expect("the rasteriser binds all that simulation does");
-            let set = rasteriser.make_set(frames, simulation, &resources, &self.sorter)?;
+            let set = rasteriser.make_set(frames, simulation, &resources, buffers, &self.sorter)?;
             rasteriser.splat(commands, set, (target, pipelines), &sorting, canvas);
             rasteriser.composite(commands, set, pipelines, buffers, canvas);
         }

@@ -7,11 +7,11 @@ use ash::vk;
 use glam::UVec4;
 
 use super::bindings::{self, ViewBuffers, ViewResources};
+use super::direct::pages;
 use super::pipelines::{RasterPipelines, Target};
 use super::shaders;
 use super::simulation::Simulation;
 use super::sort::{Sorter, Sorting};
-use super::variants::dispatches;
 use crate::error::Result;
 use crate::gpu::{Access, Binding, Commands, Context, Frames, Owned, PassLayout};
 use crate::layout::{
@@ -71,6 +71,7 @@ impl Rasteriser {
     pub(super) fn new(context: &Arc<Context>) -> Result<Option<Self>> {
         let simulation = (0..Simulation::INPUT_COUNT).map(Binding::Storage);
         let bindings: Vec<_> = simulation
+            .chain([bindings::DOSSIERS])
             .chain(bindings::SPRITES)
             .chain([bindings::SCRATCH])
             .chain(bindings::PAINTING)
@@ -138,10 +139,12 @@ impl Rasteriser {
         frames: &mut Frames,
         simulation: &Simulation,
         resources: &ViewResources,
+        buffers: &ViewBuffers,
         sorter: &Sorter,
     ) -> Result<vk::DescriptorSet> {
         let all = [
             &simulation.inputs()[..],
+            &[buffers.dossiers.page()],
             &resources.sprites,
             &[sorter.scratch.resource()],
             &resources.painting,
@@ -160,15 +163,11 @@ impl Rasteriser {
     ) {
         commands.bind_set(&self.layout, set);
         if canvas.screen.first_spill != layout::NONE {
-            for (variant, dispatch) in
-                dispatches(canvas.plan).filter(|(variant, _)| variant.key.is_direct())
-            {
-                commands.bind_pipeline(
-                    &self.layout,
-                    target.direct(variant.key.switches).expect("the method was offered"),
-                    &dispatch,
-                );
-                commands.dispatch_threads(dispatch.thread_count);
+            for (page, number) in pages(canvas.plan).zip(0..) {
+                let pipeline = target.direct(page.switches).expect("the method was offered");
+                commands.bind_page(&self.layout, set, number);
+                commands.bind_pipeline(&self.layout, pipeline, &page.dispatch);
+                commands.dispatch_threads(page.dispatch.thread_count);
             }
             // Read after write: what they spilled is among the sprites that come next.
             commands.barrier(Access::COMPUTE, Access::COMPUTE);

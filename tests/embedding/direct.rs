@@ -43,6 +43,12 @@ fn direct_emitters_agree_when_they_spill_step_move_and_meet_smoke() {
         engine.motes.advance(0.21).unwrap();
         twins.assert_agree(&mut engine, LAYERS, ("moving", step));
     }
+    // Each step leaves a job, and these fill several pages.
+    for step in 0..30 {
+        orbit(&mut engine.motes, closed, f64::from(step));
+        engine.motes.advance(0.02).unwrap();
+    }
+    twins.assert_agree(&mut engine, LAYERS, "many jobs");
     let smoke = play(&mut engine.motes, &spray(200), 1.0);
     twins.assert_agree(&mut engine, LAYERS, "beside smoke");
     unload(&mut engine.motes, smoke);
