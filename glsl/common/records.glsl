@@ -40,6 +40,7 @@ struct Passage {
     Affine back;            // takes vectors out again
     // Between particles and the scene's bodies, points are measured from here in the world.
     vec3 origin_high;
+    uint moves;             // whether `from` and `to` differ
     vec3 origin_low;
 };
 

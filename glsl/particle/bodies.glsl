@@ -12,6 +12,7 @@ vec3 apply(Affine rows, vec4 v) {
 
 vec3 pass_point(Passage passage, vec3 point, float blend) {
     vec3 to = apply(passage.to, vec4(point, 1.0));
+    if (passage.moves == 0u) return to;
     return to + (apply(passage.from, vec4(point, 1.0)) - to) * (1.0 - blend);
 }
 

@@ -33,12 +33,10 @@ void add_part(uint place, vec3 light) {
 
 void add_light(ivec2 pixel, vec3 light) {
     uint place = 2u * pixel_place(uvec2(pixel));
-    while (max(light.r, max(light.g, light.b)) > MOST_AT_ONCE) {
-        vec3 part = min(light, MOST_AT_ONCE);
-        add_part(place, part);
-        light = min(light - part, LARGEST_LIGHT);
-    }
-    add_part(place, light);
+    do {
+        add_part(place, min(light, MOST_AT_ONCE));
+        light = clamp(light - MOST_AT_ONCE, 0.0, LARGEST_LIGHT);
+    } while (light != vec3(0.0));
 }
 
 #else

@@ -3,7 +3,6 @@
 use crate::cpu::common::prelude::*;
 use crate::layout::{Affine, Body, Job, Passage, Span};
 use crate::world::Plan;
-use bytemuck::bytes_of;
 
 /// How far passages have got at a time from the horizon.
 #[inline(always)]
@@ -25,7 +24,6 @@ fn apply<S: Simd>(rows: &Affine, point: Vec3s<S>) -> Vec3s<S> {
 #[derive(Clone, Copy)]
 pub(crate) struct Way<'a> {
     passage: &'a Passage,
-    moves: bool,
     /// Whether it ends in more than a translation.
     turns: bool,
 }
@@ -35,7 +33,6 @@ impl<'a> Way<'a> {
         let axes = [passage.to.x, passage.to.y, passage.to.z].map(Vec4::truncate);
         Self {
             passage,
-            moves: bytes_of(&passage.from) != bytes_of(&passage.to),
             turns: axes != Vec3::AXES,
         }
     }
@@ -45,7 +42,7 @@ impl<'a> Way<'a> {
 pub(crate) fn pass_point<S: Simd>(way: &Way, point: Vec3s<S>, blend: Floats<S>) -> Vec3s<S> {
     let Passage { from, to, .. } = way.passage;
     let to = if way.turns { apply(to, point) } else { point + Vec3::new(to.x.w, to.y.w, to.z.w) };
-    if way.moves { to.mix(apply(from, point), 1.0 - blend) } else { to }
+    if way.passage.moves != 0 { to.mix(apply(from, point), 1.0 - blend) } else { to }
 }
 
 #[inline(always)]
