@@ -33,10 +33,13 @@ void add_part(uint place, vec3 light) {
 
 void add_light(ivec2 pixel, vec3 light) {
     uint place = 2u * pixel_place(uvec2(pixel));
-    do {
+    add_part(place, min(light, MOST_AT_ONCE));
+    // Even a loop that never repeats slows the common case.
+    if (max(light.r, max(light.g, light.b)) <= MOST_AT_ONCE) return;
+    for (light = min(light, LARGEST_LIGHT); light != vec3(0.0);) {
+        light = max(light - MOST_AT_ONCE, 0.0);
         add_part(place, min(light, MOST_AT_ONCE));
-        light = clamp(light - MOST_AT_ONCE, 0.0, LARGEST_LIGHT);
-    } while (light != vec3(0.0));
+    }
 }
 
 #else

@@ -104,7 +104,13 @@ impl Passage {
 
     /// Through a transform that has gone from `from` to `to`.
     pub(crate) fn along(from: &DAffine3, to: &DAffine3) -> Self {
-        Self { from: rows(from), to: rows(to), back: rows(&inverse(to)), moves: (from != to).into(), ..Self::default() }
+        Self {
+            from: rows(from),
+            to: rows(to),
+            back: rows(&inverse(to)),
+            moves: (from != to).into(),
+            ..Self::default()
+        }
     }
 }
 

@@ -31,10 +31,7 @@ pub(crate) struct Way<'a> {
 impl<'a> Way<'a> {
     pub(crate) fn new(passage: &'a Passage) -> Self {
         let axes = [passage.to.x, passage.to.y, passage.to.z].map(Vec4::truncate);
-        Self {
-            passage,
-            turns: axes != Vec3::AXES,
-        }
+        Self { passage, turns: axes != Vec3::AXES }
     }
 }
 
