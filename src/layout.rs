@@ -12,10 +12,10 @@ include!(concat!(env!("OUT_DIR"), "/layout.rs"));
 
 /// A set of boolean specialization constants: bit `n` is the one whose id is `n`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Switches(u64);
+pub(crate) struct Switches(u128);
 
 impl Switches {
-    pub(crate) const COUNT: u32 = u64::BITS;
+    pub(crate) const COUNT: u32 = u128::BITS;
 
     /// These if `on`, and otherwise none.
     pub(crate) fn when(self, on: bool) -> Self {
