@@ -19,13 +19,32 @@ mod task;
 pub use motes::CpuMotes;
 pub(crate) use packing::{Output, Packing, Record, Stretches};
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use crate::error::Result;
 use crate::layout::DYED;
 use crate::world::{Census, Plan, Simulator, World};
 use storage::Storage;
 use task::Tasks;
+
+/// The simulator is compiled for each instruction set that this names. Others on x86 would double
+/// the crate's build time, and packets of eight gain little from them.
+#[cfg(target_arch = "x86_64")]
+macro_rules! dispatch {
+    ($level:expr, $simd:ident => $work:expr) => {
+        match ($level.as_avx2(), $level.as_sse2()) {
+            (Some($simd), _) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $work,
+            ),
+            (None, Some($simd)) => $work,
+            (None, None) => unreachable!("every x86-64 processor has SSE2"),
+        }
+    };
+}
+#[cfg(not(target_arch = "x86_64"))]
+use fearless_simd::dispatch;
 
 #[derive(Debug)]
 pub(crate) struct Simulation {
