@@ -10,7 +10,7 @@ use super::{Child, EMPTY, Entry, Node, triangle_box};
 use crate::mesh::Mesh;
 use crate::program::random::hash;
 
-const LEAF_TRIANGLES: u32 = 4;
+const LEAF_TRIANGLES: u32 = 6;
 /// How far along the Morton curve a cluster looks for a partner.
 const SEARCH_DISTANCE: usize = 6;
 /// The first rounds have the most clusters, and look only at their neighbours.
@@ -36,9 +36,12 @@ pub(super) fn arrange(mesh: &Mesh) -> (Vec<Node>, Vec<Entry>) {
         }
         members.push(top);
         while members.len() < 4 {
-            let area = |&place: &usize| binary[members[place]].aabb().half_area();
-            let inner = (0..members.len()).filter(|&place| !is_leaf(members[place]));
-            let Some(widest) = inner.max_by(|a, b| area(a).total_cmp(&area(b))) else { break };
+            // Places that are left over go to halves of leaves, whose boxes are tighter.
+            let claim = |&place: &usize| {
+                (!is_leaf(members[place]), binary[members[place]].aabb().half_area().to_bits())
+            };
+            let divisible = (0..members.len()).filter(|&place| counts[members[place]] > 1);
+            let Some(widest) = divisible.max_by_key(claim) else { break };
             let opened = members.swap_remove(widest);
             members.extend(halves(&binary[opened]));
         }

@@ -104,6 +104,7 @@ impl Tree {
                 }
             } else {
                 let node = &self.nodes[next.first as usize];
+                node.children.into_iter().for_each(|child| self.prefetch(child));
                 let bounds = probe.bounds(node);
                 let mut within = bounds.cmple(Vec4::splat(limit)).bitmask();
                 let bounds = bounds.to_array();
@@ -133,6 +134,21 @@ impl Tree {
         }
     }
 
+    /// A search of a large mesh mostly waits for memory, so it asks early for what it may need next.
+    #[inline]
+    fn prefetch(&self, Child { first, count }: Child) {
+        let (start, length) = if count > 0 {
+            (
+                self.entries.as_ptr().wrapping_add(first as usize).cast::<u8>(),
+                count as usize * size_of::<Entry>(),
+            )
+        } else {
+            (self.nodes.as_ptr().wrapping_add(first as usize).cast(), size_of::<Node>())
+        };
+        prefetch(start);
+        prefetch(start.wrapping_add(length - 1));
+    }
+
     #[inline]
     fn leaf(&self, child: Child) -> &[Entry] {
         &self.entries[child.first as usize..][..child.count as usize]
@@ -147,6 +163,18 @@ impl Node {
             Vec3A::new(far_x.max_element(), far_y.max_element(), far_z.max_element()),
         )
     }
+}
+
+/// Only a hint, which does nothing on other processors.
+#[inline]
+fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch may be of any address.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    let _ = address;
 }
 
 fn by_axis([a, b, c, d]: [Vec3A; 4]) -> [Vec4; 3] {
