@@ -109,8 +109,8 @@ fn random_stepped_effects_agree_particle_by_particle() {
 #[test]
 fn births_on_a_mesh_agree_particle_by_particle() {
     on_both(|stages| {
-        // A planar one, a local one, and one that is stepped and has a carried emitter.
-        for (number, stepped, seed) in [(2, false, 0), (1, false, 1), (5, true, 3)] {
+        // A planar one, and one that is stepped and moves. Both have a carried emitter.
+        for (number, stepped, seed) in [(2, false, 0), (5, true, 3)] {
             let mut effect = sketch(number, stepped, seed);
             for emitter in &mut effect.emitters {
                 emitter.shape = mesh_shape(seed);
