@@ -11,6 +11,18 @@ struct Touch {
     float friction;
 };
 
+// The first blow since this was cleared. Its normal is 0 until there is one.
+struct Impact {
+    vec3 point;
+    vec3 normal;
+};
+
+Impact impact = Impact(vec3(0.0), vec3(0.0));
+
+void note_impact(vec3 point, vec3 normal) {
+    if (BEARS_ON_EVENTS && impact.normal == vec3(0.0)) impact = Impact(point, normal);
+}
+
 // Coulomb's friction: sliding slows in proportion to the push from the surface.
 vec3 rub(Touch touch, vec3 sliding, float push) {
     float speed = length(sliding);
@@ -50,11 +62,16 @@ Motion colliders(vec3 scale, Motion motion, vec3 acceleration, uint from, uint t
 
         Placed placed = body_at(emitter.colliders, dispatch.scene_colliders, contact.collider);
         vec3 point = mix(motion.position, end.position, contact.share);
-        if (placed.body.kills != 0u) return Motion(point, vec3(0.0), true);
         vec3 normal = normal_out(placed, contact.normal);
         if (PLANAR) normal.z = 0.0;
         vec3 moved = vector_out(placed, point_in(placed, point, 0.0) - point_in(placed, point, 1.0));
         Touch touch = Touch(unit_or(normal, vec3(0.0)), moved * (job.blend_per_tick * float(TICKS_PER_SECOND)), placed.body.friction);
+        vec3 lift = vector_out(placed, contact.normal * contact.lift);
+        vec3 on_surface = point + (PLANAR ? vec3(lift.xy, 0.0) : lift);
+        if (placed.body.kills != 0u) {
+            note_impact(on_surface, touch.normal);
+            return Motion(on_surface, vec3(0.0), true);
+        }
 
         // The way is really curved, so the speed of arrival comes from the height fallen. Taking
         // it from the straight way would gain or lose energy at each bounce.
@@ -63,8 +80,11 @@ Motion colliders(vec3 scale, Motion motion, vec3 acceleration, uint from, uint t
         float height = dot(point - motion.position - touch.velocity * (left * contact.share), touch.normal);
         float arriving = contact.buried ? -rising : sqrt(max(rising * rising + 2.0 * pull * height, 0.0));
         float leaving = max(placed.body.bounce * arriving, -arriving);
+        float step_of_fall = -dot(acceleration, touch.normal) * seconds(Wide(emitter.step_ticks, 0u));
+        // Lying on a surface is no blow.
+        if (!contact.buried && arriving > max(2.0 * step_of_fall, RESTING_SPEED)) note_impact(on_surface, touch.normal);
         // A hop that would end within two steps is rest.
-        if (leaving <= -dot(acceleration, touch.normal) * seconds(Wide(emitter.step_ticks, 0u))) {
+        if (leaving <= step_of_fall) {
             leaving = 0.0;
             older = newer;
             newer = touch;
@@ -74,8 +94,7 @@ Motion colliders(vec3 scale, Motion motion, vec3 acceleration, uint from, uint t
         vec3 sliding = (relative - touch.normal * dot(relative, touch.normal)) * (1.0 - placed.body.dampen);
         motion.velocity = touch.velocity + rub(touch, sliding, max(arriving + leaving, 0.0)) + touch.normal * leaving;
         if (leaving == 0.0) motion.velocity = rest_on_both(older, newer, motion.velocity);
-        vec3 lift = vector_out(placed, contact.normal * contact.lift);
-        motion.position = point + (PLANAR ? vec3(lift.xy, 0.0) : lift);
+        motion.position = on_surface;
         blends.x = mix(blends.x, blends.y, contact.share);
         left *= 1.0 - contact.share;
     }

@@ -61,6 +61,11 @@ const uint DRAW_FUSE = 32u;
 const uint COLOUR_PER_CHANNEL = 1u;
 const uint COLOUR_CLAMPED = 2u;
 
+// Brood.trigger
+const uint TRIGGER_LIFE = 0u;
+const uint TRIGGER_DEATH = 1u;
+const uint TRIGGER_COLLISION = 2u;
+
 // Body.kind
 const uint FIELD_POINT = 0u;
 const uint FIELD_LINE = 1u;

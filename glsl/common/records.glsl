@@ -70,6 +70,9 @@ struct Brood {
     uint memory;            // after this, a child and all its own descendants are dead
     uint slots;             // that each carrier has for it
     uint slots_before;      // in the family's storage, for each particle of the first generation
+    uint dyes_after;        // from the carrier's states, counted likewise; NONE unless it takes colour
+    uint trigger;
+    uint rounds;            // how many events may each give all its births
 };
 
 // The surface that particles are born on. Its lists are in `words`.
@@ -301,7 +304,7 @@ struct Screen {
 // ---- Written by the passes
 
 // What a particle keeps from the moment it was born. A carrier first leaves its own position and
-// velocity here, for the child to start from.
+// velocity here for the child to start from, and as the scale the normal of what it struck.
 struct Birth {
     vec3 position;
     uint id;

@@ -33,6 +33,13 @@ Birth birth_of(uint index) {
     return Birth(vec3(0.0), job.first_id + index * job.id_step, vec3(0.0), tick.x, pose_at_birth(index).stretch, tick.y);
 }
 
+// By the shortest turn that takes one unit vector to another.
+vec3 turned(vec3 v, vec3 from, vec3 to) {
+    vec3 half_way = unit_or(from + to, vec3(0.0));
+    v -= from * (2.0 * dot(v, from));
+    return v - half_way * (2.0 * dot(v, half_way));
+}
+
 // Gives a birth its position and velocity.
 void launch(uint index, uint who, inout Birth birth) {
     Pose pose = poses[job.present_pose];
@@ -46,7 +53,14 @@ void launch(uint index, uint who, inout Birth birth) {
 
     vec3 position = start_position(who);
     vec3 velocity = start_direction(who, position) * (random_in(emitter.speed, who, DRAW_SPEED) * pose.speed);
-    birth.position = origin + pose_vector(pose, position);
-    birth.velocity = inherited + pose_vector(pose, velocity);
+    position = pose_vector(pose, position);
+    velocity = pose_vector(pose, velocity);
+    if (TAKES_NORMAL) {
+        vec3 up = unit_or(pose_vector(pose, vec3(0.0, 1.0, 0.0)), birth.scale);
+        position = turned(position, up, birth.scale);
+        velocity = turned(velocity, up, birth.scale);
+    }
+    birth.position = origin + position;
+    birth.velocity = inherited + velocity;
     birth.scale = pose.stretch;
 }

@@ -2,6 +2,37 @@
 //
 // Each carrier has slots of its own for its children, so no two threads meet and none overflows.
 
+// A carrier at a moment when it may give birth.
+struct Parent {
+    uint index;
+    uint id;
+    Wide tick;
+    Motion motion;
+    vec3 colour;
+};
+
+Parent parent_at(uint index, Birth birth, Life life, inout Flight flight, Wide ago) {
+    Motion motion = motion_at(life, birth.scale, flight, ago);
+    life.age = wide_subtract(life.age, ago);
+    vec3 colour = vec3(1.0);
+    if (PASSES_COLOUR) colour = dyed(index, appearance(birth, life, motion)).colour.rgb;
+    return Parent(index, birth.id, wide_subtract(job.now, ago), motion, colour);
+}
+
+uint first_child_birth(Brood brood) {
+    return job.family_start + job.family_capacity * brood.slots_before;
+}
+
+void leave_child(Brood brood, Parent parent, uint child, vec3 normal) {
+    uint slot = ring_slot(parent.index) * brood.slots + child % brood.slots;
+    uint id = parent.id * brood.times.count * brood.rounds + child;
+    births[first_child_birth(brood) + slot] = Birth(parent.motion.position, id, parent.motion.velocity, parent.tick.x, normal, parent.tick.y);
+    if (PASSES_COLOUR && brood.dyes_after != NONE) {
+        uint first = job.first_state + job.family_capacity * brood.dyes_after;
+        save_dye(ring_places(first, job.ring_capacity * brood.slots, slot), Dye(vec4(parent.colour, 1.0), 1.0));
+    }
+}
+
 // How many of a brood's times come before `age`.
 uint births_before(Brood brood, uint age) {
     uint low = 0u;
@@ -17,9 +48,9 @@ uint births_before(Brood brood, uint age) {
 }
 
 // Leaves the births from `span` - 1 to `ago` ticks before now, where the carrier then was.
-void bear_brood(uint index, Birth birth, Life life, Flight flight, uint number, Wide span, Wide ago) {
+void bear_in_life(uint index, Birth birth, Life life, Flight flight, uint number, Wide span, Wide ago) {
     Brood brood = broods[emitter.broods.first + number];
-    if (wide_less(life.age, ago)) return;
+    if (brood.trigger != TRIGGER_LIFE || wide_less(life.age, ago)) return;
     uint fuse = brood.fuse_min + wide_scale(Wide(brood.fuse_span, 0u), random_bits(life.who, DRAW_FUSE + number), 0u).x;
     // Older children have been left already, or are dead with all their own.
     if (brood.memory != NONE && wide_less(Wide(brood.memory, 0u), span)) span = Wide(brood.memory, 0u);
@@ -27,14 +58,50 @@ void bear_brood(uint index, Birth birth, Life life, Flight flight, uint number, 
     uint last_age = min(saturated(wide_subtract(life.age, ago)), life.lifetime.x);
     if (last_age < fuse) return;
 
-    uint slots = job.family_start + job.family_capacity * brood.slots_before + ring_slot(index) * brood.slots;
     uint end = births_before(brood, last_age - fuse + 1u);
     for (uint child = births_before(brood, first_age - min(first_age, fuse)); child < end; child++) {
         Wide age = Wide(fuse + words[brood.times.first + child], 0u);
-        Motion motion = motion_at(life, birth.scale, flight, wide_subtract(life.age, age));
-        if (motion.killed) return;
-        Wide tick = wide_add(Wide(birth.tick_low, birth.tick_high), age);
-        uint id = birth.id * brood.times.count + child;
-        births[slots + child % brood.slots] = Birth(motion.position, id, motion.velocity, tick.x, vec3(0.0), tick.y);
+        Parent parent = parent_at(index, birth, life, flight, wide_subtract(life.age, age));
+        if (parent.motion.killed) return;
+        leave_child(brood, parent, child, vec3(0.0));
+    }
+}
+
+// A carrier's slots show how many rounds it has used: all else in them is older than it is.
+void bear_round(Brood brood, Parent parent, Wide born, vec3 normal) {
+    uint slots = first_child_birth(brood) + ring_slot(parent.index) * brood.slots;
+    for (uint first = 0u; first < brood.slots; first += brood.times.count) {
+        Wide tick = Wide(births[slots + first].tick_low, births[slots + first].tick_high);
+        if (tick.y != NONE && !wide_less(tick, born)) continue;
+        for (uint child = first; child < first + brood.times.count; child++) leave_child(brood, parent, child, normal);
+        return;
+    }
+}
+
+// Leaves the births of its collisions and its death, up to `ago` ticks before now. What happens in
+// a step counts when that step or the life ends, since a part step depends on the frame rate.
+void bear_on_events(uint index, Birth birth, Life life, inout Flight flight, Wide ago) {
+    bool dies = !wide_less(life.age, wide_add(life.lifetime, ago));
+    Wide since_death = wide_subtract(life.age, life.lifetime);
+    uint last = from_horizon(dies ? since_death : ago);
+    bool was_dead = dies && dispatch.is_first == 0u && last <= dispatch.from_step * emitter.step_ticks;
+    if (flight.motion.killed || was_dead) return;
+
+    for (uint end = (flight.time / emitter.step_ticks + 1u) * emitter.step_ticks;; end += emitter.step_ticks) {
+        bool is_last = dies && (!STEPPED || end >= last);
+        if (!is_last && (!STEPPED || end > last)) return;
+        impact = Impact(vec3(0.0), vec3(0.0));
+        Parent parent = parent_at(index, birth, life, flight, is_last ? since_death : Wide(job.now_from_horizon - end, 0u));
+        bool ends = is_last || parent.motion.killed;
+        for (uint number = 0u; number < emitter.broods.count && (ends || impact.normal != vec3(0.0)); number++) {
+            Brood brood = broods[emitter.broods.first + number];
+            bool strikes = brood.trigger == TRIGGER_COLLISION && impact.normal != vec3(0.0);
+            Parent there = parent;
+            if (strikes) there.motion.position = impact.point;
+            if (strikes || (ends && brood.trigger == TRIGGER_DEATH)) {
+                bear_round(brood, there, Wide(birth.tick_low, birth.tick_high), impact.normal);
+            }
+        }
+        if (ends) return;
     }
 }

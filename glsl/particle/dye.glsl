@@ -1,4 +1,4 @@
-// What the host's parameters made of a particle's size and colour at its birth.
+// What the host's parameters and its carrier made of a particle's size and colour at its birth.
 
 struct Dye {
     vec4 colour;
@@ -10,21 +10,27 @@ uvec3 dye_places(uint index) {
     return state_places(index) + (STEPPED ? 3u * job.ring_capacity : 0u);
 }
 
-Dye dye_at_birth(uint index) {
-    Pose pose = poses[job.present_pose];
-    if (!CARRIED) pose = pose_at_birth(index);
-    return Dye(pose.colour, pose.size);
-}
-
-Dye dye_of(uint index) {
-    if (!is_stored(index)) return dye_at_birth(index);
-    uvec3 at = dye_places(index);
+Dye load_dye(uvec3 at) {
     return Dye(vec4(states[at.x], states[at.y]), states[at.z].x);
 }
 
-void save_dye(uint index, Dye dye) {
-    uvec3 at = dye_places(index);
+void save_dye(uvec3 at, Dye dye) {
     states[at.x] = dye.colour.rg;
     states[at.y] = dye.colour.ba;
     states[at.z].x = dye.size;
+}
+
+Dye dye_at_birth(uint index) {
+    Pose pose = poses[job.present_pose];
+    if (!CARRIED) pose = pose_at_birth(index);
+    if (TAKES_COLOUR) pose.colour *= load_dye(dye_places(index)).colour;
+    return Dye(pose.colour, pose.size);
+}
+
+Particle dyed(uint index, Particle particle) {
+    if (!DYED) return particle;
+    Dye dye = is_stored(index) ? load_dye(dye_places(index)) : dye_at_birth(index);
+    particle.colour *= dye.colour;
+    particle.size *= dye.size;
+    return particle;
 }

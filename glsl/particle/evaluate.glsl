@@ -8,8 +8,8 @@
 #include "particle/life.glsl"
 #include "particle/flight.glsl"
 #include "particle/dye.glsl"
-#include "particle/brood.glsl"
 #include "particle/appearance.glsl"
+#include "particle/brood.glsl"
 
 // The others only catch up, and leave no sprites.
 bool is_last_dispatch() {
@@ -38,7 +38,7 @@ bool evaluate(uint index, bool advancing, out Particle particle) {
     if (needed && (CARRIED ? newborn : from_run && needs_start)) launch(index, life.who, birth);
     if (newborn && job.first_birth != NONE && (CARRIED || from_run)) {
         births[job.first_birth + ring_slot(index)] = birth;
-        if (DYED) save_dye(index, dye_at_birth(index));
+        if (DYED) save_dye(dye_places(index), dye_at_birth(index));
     }
     if (!needed) return false;
 
@@ -47,23 +47,19 @@ bool evaluate(uint index, bool advancing, out Particle particle) {
     if (STEPPED && !newborn) flight.motion = load_state(index);
     Wide ago = is_last_dispatch() ? Wide(0u) : ago_of_step(dispatch.to_step);
 
-    if (bearing) {
+    if (BEARS_IN_LIFE && bearing) {
         Wide span = unseen_ticks();
         if (!first && wide_less(ago_of_step(dispatch.from_step), span)) span = ago_of_step(dispatch.from_step);
         for (uint number = 0u; number < emitter.broods.count; number++) {
-            bear_brood(index, birth, life, flight, number, span, ago);
+            bear_in_life(index, birth, life, flight, number, span, ago);
         }
     }
 
     uint saved_time = flight.time;
+    if (BEARS_ON_EVENTS && bearing) bear_on_events(index, birth, life, flight, ago);
     Motion motion = motion_at(life, birth.scale, flight, ago);
     if (STEPPED && advancing && (newborn || flight.time != saved_time)) save_state(index, flight.motion);
     if (!life.alive || motion.killed) return false;
-    particle = appearance(birth, life, motion);
-    if (DYED) {
-        Dye dye = dye_of(index);
-        particle.colour *= dye.colour;
-        particle.size *= dye.size;
-    }
+    particle = dyed(index, appearance(birth, life, motion));
     return true;
 }

@@ -20,8 +20,12 @@ struct Flight {
 };
 
 // A ring of states is three rings of pairs, which neighbouring threads read as one.
+uvec3 ring_places(uint first, uint capacity, uint slot) {
+    return 3u * first + slot + uvec3(0u, 1u, 2u) * capacity;
+}
+
 uvec3 state_places(uint index) {
-    return 3u * job.first_state + ring_slot(index) + uvec3(0u, 1u, 2u) * job.ring_capacity;
+    return ring_places(job.first_state, job.ring_capacity, ring_slot(index));
 }
 
 // No real speed is this large.

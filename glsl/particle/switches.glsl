@@ -40,3 +40,9 @@ layout(constant_id = 35) const bool MESH_NORMALS = false;
 layout(constant_id = 36) const bool MESH_COLOUR = false;
 layout(constant_id = 40) const bool DYED = false;
 layout(constant_id = 41) const bool HOST_FORCE = false;
+// What a carrier does for its broods, and what a carried emitter takes from it.
+layout(constant_id = 90) const bool BEARS_IN_LIFE = false;
+layout(constant_id = 91) const bool BEARS_ON_EVENTS = false;
+layout(constant_id = 92) const bool PASSES_COLOUR = false;
+layout(constant_id = 93) const bool TAKES_COLOUR = false;
+layout(constant_id = 94) const bool TAKES_NORMAL = false;

@@ -71,9 +71,9 @@ impl Simulation {
             if let Some(output) = &mut output {
                 tasks.write_to(output);
             }
-            let children = tasks
+            let litters = tasks
                 .run(|tasks| dispatch!(self.level, simd => simulate::simulate(simd, plan, tasks)));
-            children.iter().flatten().for_each(|child| self.storage.add_child(child));
+            litters.iter().flatten().for_each(|litter| self.storage.add_litter(litter));
         }
     }
 

@@ -213,6 +213,11 @@ impl Births<'_> {
     }
 
     #[inline(always)]
+    pub(crate) fn scale<S: Simd>(&self, packet: Packet<S>) -> Vec3s<S> {
+        self.vectors(packet, SCALE)
+    }
+
+    #[inline(always)]
     pub(crate) fn id<S: Simd>(&self, packet: Packet<S>) -> Uints<S> {
         self.words(packet, ID)
     }

@@ -7,7 +7,7 @@ use super::particle::curve::KnownCurves;
 use super::particle::evaluate::{Particles, catch_up, evaluate};
 use super::particle::sprite::{detail_of, sprite_of};
 use super::rows::{Packet, ROWS_AHEAD};
-use super::storage::Child;
+use super::storage::Litter;
 use super::task::Task;
 use crate::cpu::common::prelude::*;
 use crate::world::Plan;
@@ -69,8 +69,8 @@ fn bear<S: Simd>(inputs: &Inputs<S>, task: &mut Task) {
 }
 
 /// The result is the births that the tasks' particles leave.
-pub(super) fn simulate<S: Simd>(simd: S, plan: &Plan, mut tasks: &mut [Task]) -> Vec<Child> {
-    let (mut children, mut room) = (Vec::new(), Vec::new());
+pub(super) fn simulate<S: Simd>(simd: S, plan: &Plan, mut tasks: &mut [Task]) -> Vec<Litter> {
+    let (mut litters, mut room) = (Vec::new(), Vec::new());
     let mut curves = KnownCurves::default();
     while let Some(task) = tasks.split_off_first_mut() {
         if let Some(next) = tasks.first() {
@@ -90,7 +90,7 @@ pub(super) fn simulate<S: Simd>(simd: S, plan: &Plan, mut tasks: &mut [Task]) ->
                 catch_up(inputs, batch, &mut task.kept, true);
             }
         }
-        children.append(&mut task.kept.children);
+        litters.append(&mut task.kept.litters);
     }
-    children
+    litters
 }

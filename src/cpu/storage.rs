@@ -1,7 +1,7 @@
 //! What particles keep between frames. Each word of a record has a column, so a packet loads whole.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use super::rows::{
     BIRTH_WORDS, Births, DYE_WORDS, Dyes, ID, POSITION, ROWS_PER_LINE, STATE_WORDS, States, TICK,
@@ -23,16 +23,45 @@ pub(crate) struct Kept<'a> {
     pub(crate) births: Births<'a>,
     pub(crate) states: States<'a>,
     pub(crate) dyes: Dyes<'a>,
-    pub(crate) children: Vec<Child>,
+    pub(crate) litters: Vec<Litter>,
 }
 
 /// Where and when a carrier has borne a particle.
+#[derive(Clone, Copy)]
 pub(crate) struct Child {
     pub(crate) slot: u32,
+    /// For one that takes its carrier's colour.
+    pub(crate) dye_slot: Option<u32>,
     pub(crate) id: u32,
     pub(crate) tick: u64,
     pub(crate) position: Vec3,
     pub(crate) velocity: Vec3,
+    pub(crate) normal: Vec3,
+    pub(crate) colour: Vec4,
+}
+
+impl Child {
+    /// From a carrier's first child, the one with this number and in this of its slots.
+    pub(crate) fn sibling(self, number: u32, slot: u32) -> Self {
+        Self {
+            slot: self.slot + slot,
+            dye_slot: self.dye_slot.map(|first| first + slot),
+            id: self.id.wrapping_add(number),
+            ..self
+        }
+    }
+}
+
+/// What a carrier bears at one moment.
+pub(crate) enum Litter {
+    One(Child),
+    /// The first of its `rounds` that it has not used since it was `born`.
+    Round {
+        first: Child,
+        born: u64,
+        size: u32,
+        rounds: u32,
+    },
 }
 
 /// A line of the cache.
@@ -57,6 +86,12 @@ impl<const N: usize> Columns<N> {
         Ok(())
     }
 
+    fn set(&mut self, row: u32, first_column: usize, words: &[u32]) {
+        for (column, &word) in self.whole()[first_column..].iter_mut().zip(words) {
+            column[row as usize] = word;
+        }
+    }
+
     pub(super) fn whole(&mut self) -> [&mut [u32]; N] {
         let mut start = (0..).step_by(STAGGER);
         self.0
@@ -69,7 +104,7 @@ impl<const N: usize> Columns<N> {
 pub(super) struct Storage {
     pub(super) births: Columns<BIRTH_WORDS>,
     pub(super) states: Columns<STATE_WORDS>,
-    /// Each is in the row of its particle's state.
+    /// Their rows are those that the GPU gives them among its states.
     pub(super) dyes: Columns<DYE_WORDS>,
 }
 
@@ -92,14 +127,30 @@ impl Storage {
         Ok(())
     }
 
-    pub(super) fn add_child(&mut self, child: &Child) {
-        let mut columns = self.births.whole();
-        let mut set = |first: usize, words: &[u32]| {
-            for (column, &word) in columns[first..].iter_mut().zip(words) {
-                column[child.slot as usize] = word;
+    pub(super) fn add_litter(&mut self, litter: &Litter) {
+        match *litter {
+            Litter::One(child) => self.add_child(&child),
+            Litter::Round { first, born, size, rounds } => {
+                let columns = self.births.whole();
+                let is_unused = |&start: &u32| {
+                    let [low, high] =
+                        [0, 1].map(|word| columns[TICK + word][(first.slot + start) as usize]);
+                    high == NONE || (u64::from(high) << 32 | u64::from(low)) < born
+                };
+                if let Some(start) = (0..rounds).map(|round| round * size).find(is_unused) {
+                    (start..start + size)
+                        .for_each(|slot| self.add_child(&first.sibling(slot, slot)));
+                }
             }
-        };
-        set(POSITION, bytemuck::cast_slice(&[child.position, child.velocity]));
-        set(ID, &[child.id, child.tick as u32, (child.tick >> 32) as u32]);
+        }
+    }
+
+    fn add_child(&mut self, child: &Child) {
+        let vectors = [child.position, child.velocity, child.normal];
+        self.births.set(child.slot, POSITION, bytemuck::cast_slice(&vectors));
+        self.births.set(child.slot, ID, &[child.id, child.tick as u32, (child.tick >> 32) as u32]);
+        if let Some(slot) = child.dye_slot {
+            self.dyes.set(slot, 0, bytemuck::cast_slice(&[child.colour]));
+        }
     }
 }

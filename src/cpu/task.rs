@@ -34,8 +34,10 @@ pub(crate) struct Task<'a> {
 }
 
 impl Task<'_> {
-    fn state_row(&self, switch: Switches) -> Option<u32> {
-        self.switches.any_of(switch).then(|| self.job.first_state + self.ring_slot)
+    /// In the ring that comes after `rings_before` others, if `switch` says that there is one.
+    fn state_row(&self, switch: Switches, rings_before: u32) -> Option<u32> {
+        let row = || self.job.first_state + rings_before * self.job.ring_capacity + self.ring_slot;
+        self.switches.any_of(switch).then(row)
     }
 
     pub(super) fn packet_count(&self) -> usize {
@@ -110,12 +112,12 @@ impl<'a> Tasks<'a> {
         );
         all.deal(
             storage.states.whole(),
-            |task| task.state_row(layout::STEPPED),
+            |task| task.state_row(layout::STEPPED, 0),
             |task, rows| task.kept.states = Rows(rows),
         );
         all.deal(
             storage.dyes.whole(),
-            |task| task.state_row(layout::DYED),
+            |task| task.state_row(layout::DYED, task.switches.any_of(layout::STEPPED).into()),
             |task, rows| task.kept.dyes = Rows(rows),
         );
         all
@@ -171,7 +173,7 @@ impl<'a> Tasks<'a> {
                         births: Rows::none(),
                         states: Rows::none(),
                         dyes: Rows::none(),
-                        children: Vec::new(),
+                        litters: Vec::new(),
                     },
                     sprites: &mut [],
                     details: &mut [],

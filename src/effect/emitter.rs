@@ -16,6 +16,14 @@ pub struct Emitter {
     /// The name of another emitter, each of whose particles carries a copy of this one while it
     /// lives. The copy's times count from that particle's birth, and its position from that particle.
     pub carried_by: Option<String>,
+    /// What makes a carried emitter give birth.
+    #[serde(skip_serializing_if = "omit::default")]
+    pub trigger: Trigger,
+    /// How many of a carrier's collisions trigger it. Left out, [`Emitter::DEFAULT_COLLISIONS`] do.
+    pub collisions: Option<u32>,
+    /// Multiplies a carried emitter's colour by its carrier's red, green and blue at each birth.
+    #[serde(skip_serializing_if = "omit::default")]
+    pub inherit_colour: bool,
     /// The most of this emitter's particles alive at once in one instance. Not for a carried one.
     pub quota: Option<u32>,
     /// Which fields and colliders touch its particles.
@@ -90,6 +98,9 @@ impl Emitter {
     /// Births a second of an emitter that names no way of emitting.
     pub const DEFAULT_RATE: f32 = 10.0;
 
+    /// The first this many of a carrier's collisions trigger an emitter that names no number.
+    pub const DEFAULT_COLLISIONS: u32 = 4;
+
     /// Births a second, with the default filled in.
     pub fn births_per_second(&self) -> f32 {
         let emits_otherwise = !self.bursts.is_empty() || self.rate_over_distance > 0.0;
@@ -103,6 +114,9 @@ impl Default for Emitter {
         Self {
             name: String::new(),
             carried_by: None,
+            trigger: Trigger::Life,
+            collisions: None,
+            inherit_colour: false,
             quota: None,
             layers: Layers::FIRST,
             shape: Shape::Point,
@@ -129,6 +143,19 @@ impl Default for Emitter {
             look: Look::default(),
         }
     }
+}
+
+/// When a carried emitter gives birth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Trigger {
+    /// By its own rate and bursts, timed from the carrier's birth and until its death.
+    #[default]
+    Life,
+    /// Its bursts fire when the carrier dies, of age or on contact.
+    Death,
+    /// Its bursts fire when the carrier strikes a collider, with its Y turned to that surface's normal.
+    Collision,
 }
 
 /// Many births at one moment.

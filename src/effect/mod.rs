@@ -24,7 +24,7 @@ pub use affectors::{
     Affectors, Approach, ColourFade, FadeStage, Orbit, RandomVelocity, Rotation, Scale,
 };
 pub use collider::{Collider, Solid};
-pub use emitter::{Burst, Emitter};
+pub use emitter::{Burst, Emitter, Trigger};
 pub use field::{Field, FieldKind};
 pub use image::{Image, NamedImage};
 pub use layers::Layers;
@@ -91,6 +91,17 @@ impl Effect {
     pub fn carrier(&self, emitter: &Emitter) -> Option<&Emitter> {
         let name = emitter.carried_by.as_ref()?;
         self.emitters.iter().find(|other| other.name == *name)
+    }
+
+    /// How many times one carrier can set `emitter` off.
+    pub(crate) fn rounds(&self, emitter: &Emitter) -> u32 {
+        let Some(carrier) = self.carrier(emitter).filter(|_| emitter.trigger == Trigger::Collision)
+        else {
+            return 1;
+        };
+        let spares = |collider: &Collider| !collider.kill && collider.layers.meets(carrier.layers);
+        let may_survive = carrier.affectors.scene || self.colliders.iter().any(spares);
+        if may_survive { emitter.collisions.unwrap_or(Emitter::DEFAULT_COLLISIONS) } else { 1 }
     }
 
     /// The emitters that the particles of `emitter` carry.

@@ -4,8 +4,8 @@
 //! whose storage is a fixed multiple of the root's own.
 
 use super::{EmitterProgram, Tables, Ticks};
-use crate::effect::Effect;
 use crate::effect::limits::MAX_DESCENDANTS;
+use crate::effect::{Effect, Trigger};
 use crate::error::{Result, require};
 use crate::layout::{self, Brood, NONE};
 
@@ -57,14 +57,15 @@ pub(super) fn trace(
         }
 
         emitters[root].lineage.slots = 1;
+        family.states = emitters[root].states_each();
         for carrier in family.members.clone() {
-            emitters[carrier].lineage.states_before = family.states;
-            family.states += emitters[carrier].lineage.slots * emitters[carrier].states_each();
             let first = tables.broods.len();
             for child in carried_by(carrier) {
+                let (trigger, rounds) =
+                    (effect.emitters[child].trigger, effect.rounds(&effect.emitters[child]));
                 let [carrier, child] =
                     emitters.get_disjoint_mut([carrier, child]).expect("no emitter carries itself");
-                add_brood(carrier, child, &mut family, tables)?;
+                add_brood(carrier, child, (trigger, rounds), &mut family, tables)?;
             }
             emitters[carrier].record.broods = layout::Span::of(first..tables.broods.len());
         }
@@ -76,6 +77,7 @@ pub(super) fn trace(
 fn add_brood(
     carrier: &mut EmitterProgram,
     child: &mut EmitterProgram,
+    (trigger, rounds): (Trigger, u32),
     family: &mut Family,
     tables: &mut Tables,
 ) -> Result<()> {
@@ -84,14 +86,23 @@ fn add_brood(
     let most_alive = (0..times.len())
         .map(|last| last + 1 - times.partition_point(|&time| time <= times[last] - memory.max(1)))
         .max();
-    let slots = most_alive.unwrap_or(1) as u32;
-    let total = u64::from(carrier.lineage.slots) * u64::from(slots);
+    let slots = most_alive.unwrap_or(1) as u64 * u64::from(rounds);
+    let total = u64::from(carrier.lineage.slots) * slots;
     require(
         u64::from(family.births) + total <= MAX_DESCENDANTS,
         "over 16,384 particles would descend from one at once; lower a carried emitter's rate or lifetime",
     )?;
 
     let fitted = |ticks: Ticks| u32::try_from(ticks).unwrap_or(NONE);
+    let (trigger, bears) = match trigger {
+        Trigger::Life => (layout::TRIGGER_LIFE, layout::BEARS_IN_LIFE),
+        Trigger::Death => (layout::TRIGGER_DEATH, layout::BEARS_ON_EVENTS),
+        Trigger::Collision => (layout::TRIGGER_COLLISION, layout::BEARS_ON_EVENTS),
+    };
+    let takes_colour = child.variant.any_of(layout::TAKES_COLOUR);
+    let first_dye = family.states + total as u32 * u32::from(child.is_stepped());
+    // With no births to give, a round would have no length.
+    let trigger = if times.is_empty() { layout::TRIGGER_LIFE } else { trigger };
     let first = tables.words.len();
     tables.words.extend(times.into_iter().map(fitted));
     tables.broods.push(Brood {
@@ -99,15 +110,19 @@ fn add_brood(
         fuse_min: fitted(fuse.min),
         fuse_span: fitted(fuse.max) - fitted(fuse.min),
         memory: fitted(memory),
-        slots,
+        slots: slots as u32,
         slots_before: family.births,
-        ..Brood::default()
+        dyes_after: if takes_colour { first_dye - carrier.lineage.states_before } else { NONE },
+        trigger,
+        rounds,
     });
-    carrier.variant |= layout::CARRIES;
+    carrier.variant |= layout::CARRIES | bears | layout::PASSES_COLOUR.when(takes_colour);
     child.variant |= layout::CARRIED;
     child.lineage.generation = carrier.lineage.generation + 1;
     child.lineage.slots = total as u32;
     child.lineage.births_before = family.births;
+    child.lineage.states_before = family.states;
     family.births += total as u32;
+    family.states += total as u32 * child.states_each();
     Ok(())
 }

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec4};
 use super::{Body, Tables, TickRange, shape};
 use crate::effect::{
     Billboard, Colour, ColourRange, Effect, Emitter, Flipbook, Parameters, Playback, Range, Scale,
-    StartFrame,
+    StartFrame, Trigger,
 };
 use crate::layout::{self, Span, Switches, TICKS_PER_SECOND};
 
@@ -94,7 +94,9 @@ impl Baker<'_> {
             (1.0 - f64::from(emitter.angle).to_radians().cos()) as f32
         };
         let Parameters { size, colour, .. } = &emitter.parameters;
-        self.variant |= layout::DYED.when(size.is_some() || colour.is_some());
+        self.variant |= layout::DYED.when(size.is_some() || colour.is_some())
+            | (layout::DYED | layout::TAKES_COLOUR).when(emitter.inherit_colour)
+            | layout::TAKES_NORMAL.when(emitter.trigger == Trigger::Collision);
         if let Some(point) = emitter.radiate_from {
             self.variant |= layout::RADIATE;
             self.record.radiate_from = self.flat(point);

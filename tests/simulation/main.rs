@@ -16,3 +16,4 @@ mod shapes;
 mod sketch;
 mod stage;
 mod time;
+mod triggers;

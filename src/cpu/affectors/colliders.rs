@@ -3,7 +3,8 @@
 use crate::cpu::common::prelude::*;
 use crate::cpu::particle::bodies::{blend_at, normal_out, point_in, vector_out};
 use crate::cpu::particle::contact::{Contact, first_contact};
-use crate::cpu::particle::motion::{Motion, coast};
+use crate::cpu::particle::flight::Step;
+use crate::cpu::particle::motion::{Motion, RESTING_SPEED, coast};
 
 const MOST_CONTACTS: u32 = 6;
 const PARALLEL: f32 = 0.9999;
@@ -22,6 +23,27 @@ impl<S: Simd> Touch<S> {
     #[inline(always)]
     fn none(simd: S) -> Self {
         Self { normal: all(simd, 0.0), velocity: all(simd, 0.0), friction: all(simd, 0.0) }
+    }
+}
+
+/// The first blow since this was cleared. Its normal is 0 until there is one.
+#[derive(Clone, Copy)]
+pub(crate) struct Impact<S: Simd> {
+    pub(crate) point: Vec3s<S>,
+    pub(crate) normal: Vec3s<S>,
+}
+
+select_fields!(Impact: point normal);
+
+impl<S: Simd> Impact<S> {
+    #[inline(always)]
+    pub(crate) fn none(simd: S) -> Self {
+        Self { point: all(simd, 0.0), normal: all(simd, 0.0) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn lanes(&self) -> Mask<S> {
+        self.normal.dot(self.normal).simd_gt(0.0)
     }
 }
 
@@ -100,16 +122,14 @@ fn rest_on_both<S: Simd>(velocity: Vec3s<S>, older: &Touch<S>, newer: &Touch<S>)
     select(clear, held, newer.velocity + crease * (held - newer.velocity).dot(crease))
 }
 
-/// The motion of `lanes` from time `from` to `to`, both from the horizon.
+/// The motion at the end of a step.
 #[simd]
 pub(crate) fn colliders<S: Simd>(
     inputs: &Inputs<S>,
-    lanes: Mask<S>,
+    Step { lanes, from, to, acceleration, .. }: Step<S>,
     scale: Vec3s<S>,
     start: Motion<S>,
-    acceleration: Vec3s<S>,
-    from: Uints<S>,
-    to: Uints<S>,
+    impact: &mut Impact<S>,
 ) -> Motion<S> {
     let (mut older, mut newer) = (Touch::none(inputs.simd), Touch::none(inputs.simd));
     let mut left = float(to - from) * SECONDS_PER_TICK;
@@ -135,8 +155,9 @@ pub(crate) fn colliders<S: Simd>(
 
         let point = motion.position.mix(end.position, contact.share);
         let Struck { touch, lift, bounce, dampen, kills } = struck(inputs, &contact, point);
-        let death = Motion { position: point, velocity: all(inputs, 0.0), killed: kills };
+        let death = Motion { position: point + lift, velocity: all(inputs, 0.0), killed: kills };
         motion = select(busy & kills, death, motion);
+        let killed = busy & kills;
         busy &= !kills;
 
         let rising = (motion.velocity - touch.velocity).dot(touch.normal);
@@ -146,7 +167,13 @@ pub(crate) fn colliders<S: Simd>(
         let fallen = (rising * rising + 2.0 * pull * height).max(0.0).sqrt();
         let arriving = select(contact.buried, -rising, fallen);
         let mut leaving = (bounce * arriving).max(-arriving);
-        let rests = leaving.simd_le(-acceleration.dot(touch.normal) * step);
+        let step_of_fall = -acceleration.dot(touch.normal) * step;
+        if inputs.has(layout::BEARS_ON_EVENTS) {
+            let blow = !contact.buried & arriving.simd_gt((2.0 * step_of_fall).max(RESTING_SPEED));
+            let this = Impact { point: point + lift, normal: touch.normal };
+            *impact = select((killed | (busy & blow)) & !impact.lanes(), this, *impact);
+        }
+        let rests = leaving.simd_le(step_of_fall);
         leaving = select(rests, all(inputs, 0.0), leaving);
         (older, newer) = (select(rests, newer, older), select(rests, touch, newer));
 

@@ -22,7 +22,7 @@ mod scale_to;
 mod speed_limit;
 
 pub(super) use approach::approach;
-pub(super) use colliders::colliders;
+pub(super) use colliders::{Impact, colliders};
 pub(super) use colour_fade::colour_fade;
 pub(super) use colour_gradient::colour_gradient;
 pub(super) use colour_image::colour_image;

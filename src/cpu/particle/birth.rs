@@ -66,6 +66,13 @@ fn pose_vector<S: Simd>(v: Vec3s<S>, pose: &Pose<S>) -> Vec3s<S> {
     v + axis.cross(axis.cross(v) + v * w) * 2.0
 }
 
+#[simd]
+fn turned<S: Simd>(v: Vec3s<S>, from: Vec3s<S>, to: Vec3s<S>) -> Vec3s<S> {
+    let half_way = unit_or_zero(from + to);
+    let v = v - from * (2.0 * v.dot(from));
+    v - half_way * (2.0 * v.dot(half_way))
+}
+
 pub(super) fn is_moving(job: &layout::Job) -> bool {
     job.blend_first > 0.0 || job.blend_step > 0.0
 }
@@ -114,7 +121,7 @@ pub(crate) fn bear_newborns<S: Simd>(
     let birth = launch(inputs, packet, &kept.births, id, tick);
     kept.births.save(packet, newborn, &birth);
     if inputs.has(layout::DYED) {
-        kept.dyes.save(packet, newborn, dye_at_birth(inputs, packet.index()));
+        kept.dyes.save(packet, newborn, dye_at_birth(inputs, packet, &kept.dyes));
     }
     if inputs.has(layout::STEPPED) {
         let start = Motion::new(birth.position, birth.velocity);
@@ -145,9 +152,15 @@ fn launch<S: Simd>(
     let speed = random_in(emitter.speed, who, layout::DRAW_SPEED) * pose.speed;
     let velocity = start_direction(inputs, who, position) * speed;
     let extra_life = wide_scale(emitter.lifetime_span, random_bits(who, layout::DRAW_LIFETIME), 0);
+    let (mut position, mut velocity) = (pose_vector(position, &pose), pose_vector(velocity, &pose));
+    if inputs.has(layout::TAKES_NORMAL) {
+        let normal = births.scale(packet);
+        let up = unit_or(pose_vector(all(inputs, Vec3::Y), &pose), normal);
+        (position, velocity) = (turned(position, up, normal), turned(velocity, up, normal));
+    }
     Birth {
-        position: origin + pose_vector(position, &pose),
-        velocity: inherited + pose_vector(velocity, &pose),
+        position: origin + position,
+        velocity: inherited + velocity,
         scale: pose.stretch,
         id,
         tick,

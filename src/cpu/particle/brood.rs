@@ -1,13 +1,17 @@
 //! The births of the emitters that a particle carries.
 
+use std::ops::Range;
+use std::slice::from_mut;
+
+use super::appearance::appearance;
+use super::dye::apply_dyes;
 use super::evaluate::{Particles, recall};
 use super::flight::motion_at;
 use super::life::{from_horizon, unseen_ticks};
+use crate::cpu::affectors::Impact;
 use crate::cpu::common::prelude::*;
-use crate::cpu::storage::{Child, Kept};
+use crate::cpu::storage::{Child, Kept, Litter};
 use crate::layout::Brood;
-use std::ops::Range;
-use std::slice::from_mut;
 
 /// How many of a brood's times come before `age`.
 fn births_before(times: &[u32], age: u64) -> usize {
@@ -21,79 +25,186 @@ fn due(times: &[u32], fuse: u64, age: u64, lifetime: u64, span: u64) -> Range<us
         ..births_before(times, end_age.saturating_sub(fuse))
 }
 
+/// The carriers of a packet that have lived since the last frame.
+#[derive(Clone, Copy)]
+struct Bearers<S: Simd> {
+    lanes: Mask<S>,
+    id: Uints<S>,
+    age: Wide<S>,
+    lifetime: Wide<S>,
+}
+
 /// Leaves the births since the last frame, where their carriers then were. It comes before the
 /// carriers' states are advanced.
+#[simd]
 pub(crate) fn bear_broods<S: Simd>(
     inputs: &Inputs<S>,
     carriers: &mut Particles<S>,
     kept: &mut Kept,
 ) {
-    let broods = inputs.emitter.broods.within(&inputs.plan.catalogue.tables.broods);
-    for (brood, number) in broods.iter().zip(0..) {
-        bear_brood(inputs, carriers, kept, brood, number);
-    }
-}
-
-#[simd]
-fn bear_brood<S: Simd>(
-    inputs: &Inputs<S>,
-    carriers: &mut Particles<S>,
-    kept: &mut Kept,
-    brood: &Brood,
-    number: u32,
-) {
     let (job, packet, births) = (inputs.job, carriers.packet, &kept.births);
     let (born, lifetime) = (births.tick(packet), births.lifetime(packet));
     let age = wide_subtract(all(inputs, job.now), born);
     let lately_alive = wide_less(age, wide_add(lifetime, all(inputs, unseen_ticks(job))));
-    let mut lanes = packet.lanes() & born.high.simd_ne(NONE) & lately_alive;
+    let lanes = packet.lanes() & born.high.simd_ne(NONE) & lately_alive;
     if lanes.all_false() {
         return;
     }
+    let bearers = Bearers { lanes, id: births.id(packet), age, lifetime };
+    let broods = inputs.emitter.broods.within(&inputs.plan.catalogue.tables.broods);
+    for (brood, number) in broods.iter().zip(0..) {
+        if brood.trigger == layout::TRIGGER_LIFE {
+            bear_in_life(inputs, carriers, kept, bearers, brood, number);
+        }
+    }
+    if inputs.has(layout::BEARS_ON_EVENTS) {
+        bear_on_events(inputs, carriers, kept, bearers, broods);
+    }
+}
+
+/// Takes the bearers to `ago` ticks before now.
+#[simd]
+fn parents_at<S: Simd>(
+    inputs: &Inputs<S>,
+    carriers: &mut Particles<S>,
+    kept: &Kept,
+    bearers: &Bearers<S>,
+    ago: Wide<S>,
+) {
+    let then = wide_subtract(bearers.age, ago);
+    (carriers.wanted, carriers.target) = (bearers.lanes, from_horizon(inputs.job, saturated(ago)));
+    carriers.life.age = seconds(then);
+    carriers.life.left = seconds(wide_subtract(bearers.lifetime, then));
+    motion_at(inputs, from_mut(carriers), &kept.births);
+    if inputs.has(layout::PASSES_COLOUR) {
+        appearance(inputs, from_mut(carriers), &kept.births);
+        if inputs.has(layout::DYED) {
+            apply_dyes(inputs, from_mut(carriers), &kept.dyes);
+        }
+    }
+}
+
+/// The first child of one carrier, were it born `ago` ticks before now.
+#[inline(always)]
+fn first_child<S: Simd>(
+    inputs: &Inputs<S>,
+    carriers: &Particles<S>,
+    (bearers, lane): (&Bearers<S>, usize),
+    brood: &Brood,
+    ago: u64,
+) -> Child {
+    let job = inputs.job;
+    let slot = (carriers.packet.ring_slot + lane as u32) * brood.slots;
+    let first_dye = || job.first_state + job.family_capacity * brood.dyes_after;
+    Child {
+        slot: job.family_start + job.family_capacity * brood.slots_before + slot,
+        dye_slot: (brood.dyes_after != NONE).then(|| first_dye() + slot),
+        id: bearers.id[lane].wrapping_mul(brood.times.count * brood.rounds),
+        tick: job.now - ago,
+        position: carriers.motion.position.lane(lane),
+        velocity: carriers.motion.velocity.lane(lane),
+        normal: Vec3::ZERO,
+        colour: carriers.appearance.colour.lane(lane).with_w(1.0),
+    }
+}
+
+#[simd]
+fn bear_in_life<S: Simd>(
+    inputs: &Inputs<S>,
+    carriers: &mut Particles<S>,
+    kept: &mut Kept,
+    mut bearers: Bearers<S>,
+    brood: &Brood,
+    number: u32,
+) {
     recall(inputs, from_mut(carriers), kept, true);
-    let id = births.id(packet);
+    let Bearers { age, lifetime, .. } = bearers;
     let times = brood.times.within(&inputs.plan.catalogue.tables.words);
     let bits = random_bits(carriers.life.who, layout::DRAW_FUSE + number);
     let fuse = wide_scale(brood.fuse_span.into(), bits, 0).low + brood.fuse_min;
     let memory = if brood.memory == NONE { u64::MAX } else { brood.memory.into() };
-    let span = unseen_ticks(job).min(memory);
+    let span = unseen_ticks(inputs.job).min(memory);
     let mut waiting: [Range<usize>; LANES] = Default::default();
-    for lane in each_lane(lanes) {
+    for lane in each_lane(bearers.lanes) {
         waiting[lane] = due(times, fuse[lane].into(), age.lane(lane), lifetime.lane(lane), span);
     }
 
-    // In each round, every carrier that has a child left bears one.
+    // Each time round, every carrier that has a child left bears one.
     loop {
         let mut then = age;
-        for lane in each_lane(lanes) {
+        for lane in each_lane(bearers.lanes) {
             if waiting[lane].is_empty() {
-                lanes.set(lane, false);
+                bearers.lanes.set(lane, false);
             } else {
                 then.set_lane(lane, u64::from(fuse[lane]) + u64::from(times[waiting[lane].start]));
             }
         }
-        if lanes.all_false() {
+        if bearers.lanes.all_false() {
             return;
         }
         let ago = wide_subtract(age, then);
-        carriers.wanted = lanes;
-        (carriers.life.age, carriers.target) = (seconds(then), from_horizon(job, saturated(ago)));
-        motion_at(inputs, from_mut(carriers), births);
-        let motion = &carriers.motion;
-        lanes &= !motion.killed;
-        for lane in each_lane(lanes) {
-            let child = waiting[lane].start as u32;
+        parents_at(inputs, carriers, kept, &bearers, ago);
+        bearers.lanes &= !carriers.motion.killed;
+        for lane in each_lane(bearers.lanes) {
+            let number = waiting[lane].start as u32;
             waiting[lane].start += 1;
-            let slots = job.family_start
-                + job.family_capacity * brood.slots_before
-                + (packet.ring_slot + lane as u32) * brood.slots;
-            kept.children.push(Child {
-                slot: slots + child % brood.slots,
-                id: id[lane].wrapping_mul(brood.times.count).wrapping_add(child),
-                tick: job.now - ago.lane(lane),
-                position: motion.position.lane(lane),
-                velocity: motion.velocity.lane(lane),
-            });
+            let first = first_child(inputs, carriers, (&bearers, lane), brood, ago.lane(lane));
+            kept.litters.push(Litter::One(first.sibling(number, number % brood.slots)));
         }
+    }
+}
+
+#[simd]
+fn bear_on_events<S: Simd>(
+    inputs: &Inputs<S>,
+    carriers: &mut Particles<S>,
+    kept: &mut Kept,
+    mut bearers: Bearers<S>,
+    broods: &[Brood],
+) {
+    let (job, step) = (inputs.job, inputs.emitter.step_ticks);
+    let stepped = Mask::splat(inputs.simd, inputs.has(layout::STEPPED));
+    let dies = !wide_less(bearers.age, bearers.lifetime);
+    if (bearers.lanes & (dies | stepped)).all_false() {
+        return;
+    }
+    recall(inputs, from_mut(carriers), kept, true);
+    bearers.lanes &= !(stepped & carriers.flight.motion.killed);
+    let since_death = wide_subtract(bearers.age, bearers.lifetime);
+    let last = from_horizon(job, select(dies, saturated(since_death), all(inputs, 0)));
+    let mut end = Uints::from_fn(inputs.simd, |lane| carriers.flight.time[lane] / step * step);
+    loop {
+        end += step;
+        let is_last = dies & (!stepped | end.simd_ge(last));
+        bearers.lanes &= is_last | (stepped & end.simd_le(last));
+        if bearers.lanes.all_false() {
+            return;
+        }
+        let ago = Wide {
+            low: select(is_last, since_death.low, job.now_from_horizon - end),
+            high: select(is_last, since_death.high, all(inputs, 0)),
+        };
+        carriers.impact = Impact::none(inputs.simd);
+        parents_at(inputs, carriers, kept, &bearers, ago);
+        let (ends, strikes) = (is_last | carriers.motion.killed, carriers.impact.lanes());
+        for brood in broods.iter().filter(|brood| brood.trigger != layout::TRIGGER_LIFE) {
+            let on_collision = brood.trigger == layout::TRIGGER_COLLISION;
+            for lane in each_lane(bearers.lanes & if on_collision { strikes } else { ends }) {
+                let mut first =
+                    first_child(inputs, carriers, (&bearers, lane), brood, ago.lane(lane));
+                first.normal = carriers.impact.normal.lane(lane);
+                if on_collision {
+                    first.position = carriers.impact.point.lane(lane);
+                }
+                let born = job.now - bearers.age.lane(lane);
+                kept.litters.push(Litter::Round {
+                    first,
+                    born,
+                    size: brood.times.count,
+                    rounds: brood.rounds,
+                });
+            }
+        }
+        bearers.lanes &= !ends;
     }
 }

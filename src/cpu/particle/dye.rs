@@ -1,9 +1,9 @@
-//! What the host's parameters made of a particle's size and colour at its birth.
+//! What the host's parameters and its carrier made of a particle's size and colour at its birth.
 
 use super::birth::{blend_at_birth, is_moving};
 use super::evaluate::Particles;
 use crate::cpu::common::prelude::*;
-use crate::cpu::rows::Dyes;
+use crate::cpu::rows::{Dyes, Packet};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Dye<S: Simd> {
@@ -18,14 +18,18 @@ fn dye_of_pose<S: Simd>(inputs: &Inputs<S>, number: u32) -> Dye<S> {
 }
 
 #[simd]
-pub(super) fn dye_at_birth<S: Simd>(inputs: &Inputs<S>, index: Uints<S>) -> Dye<S> {
+pub(super) fn dye_at_birth<S: Simd>(inputs: &Inputs<S>, packet: Packet<S>, dyes: &Dyes) -> Dye<S> {
     let job = inputs.job;
     let first = if inputs.has(layout::CARRIED) { job.present_pose } else { job.first_pose };
-    let from = dye_of_pose(inputs, first);
+    let mut from = dye_of_pose(inputs, first);
+    if inputs.has(layout::TAKES_COLOUR) {
+        from.colour = from.colour * dyes.load(packet).colour;
+    }
     if !is_moving(job) {
         return from;
     }
-    let (to, blend) = (dye_of_pose(inputs, first + 1), blend_at_birth(job, index).max(0.0));
+    let (to, blend) =
+        (dye_of_pose(inputs, first + 1), blend_at_birth(job, packet.index()).max(0.0));
     Dye { colour: from.colour.mix(to.colour, blend), size: mix(from.size, to.size, blend) }
 }
 

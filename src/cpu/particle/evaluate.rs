@@ -8,6 +8,7 @@ use super::dye::apply_dyes;
 use super::flight::{Flight, Step, flight_of, motion_at};
 use super::life::{Life, life_of};
 use super::motion::{Motion, steady_acceleration};
+use crate::cpu::affectors::Impact;
 use crate::cpu::common::prelude::*;
 use crate::cpu::rows::Packet;
 use crate::cpu::storage::Kept;
@@ -25,6 +26,7 @@ pub(crate) struct Particles<S: Simd> {
     pub(super) wanted: Mask<S>,
     pub(super) target: Uints<S>,
     pub(super) step: Step<S>,
+    pub(super) impact: Impact<S>,
     pub(crate) motion: Motion<S>,
     pub(crate) appearance: Appearance<S>,
 }
@@ -52,6 +54,7 @@ impl<S: Simd> Particles<S> {
             wanted: none,
             target: word,
             step: Step { lanes: none, any: false, from: word, to: word, acceleration: vector },
+            impact: Impact::none(simd),
             motion,
             appearance: Appearance {
                 life_share: zero,

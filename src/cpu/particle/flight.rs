@@ -21,12 +21,12 @@ select_fields!(Flight: motion time);
 
 /// The step that some of a packet's particles are taking. Times are from the horizon.
 #[derive(Clone, Copy)]
-pub(super) struct Step<S: Simd> {
-    pub(super) lanes: Mask<S>,
-    pub(super) any: bool,
-    pub(super) from: Uints<S>,
-    pub(super) to: Uints<S>,
-    pub(super) acceleration: Vec3s<S>,
+pub(crate) struct Step<S: Simd> {
+    pub(crate) lanes: Mask<S>,
+    pub(crate) any: bool,
+    pub(crate) from: Uints<S>,
+    pub(crate) to: Uints<S>,
+    pub(crate) acceleration: Vec3s<S>,
 }
 
 impl<S: Simd> Step<S> {
@@ -106,12 +106,9 @@ fn take_step<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>]) {
         }
     } else {
         for p in stepping(batch) {
-            let Step { lanes, from, to, acceleration, .. } = p.step;
-            end_step(
-                inputs,
-                p,
-                colliders(inputs, lanes, p.scale, p.motion, acceleration.flat_if(planar), from, to),
-            );
+            let step = Step { acceleration: p.step.acceleration.flat_if(planar), ..p.step };
+            let end = colliders(inputs, step, p.scale, p.motion, &mut p.impact);
+            end_step(inputs, p, end);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::check::Check;
 use crate::effect::limits::{MAX_CARRIER_SECONDS, MAX_GENERATIONS};
-use crate::effect::{Effect, Emitter};
+use crate::effect::{Collider, Effect, Emitter, Trigger};
 
 /// Returns whether the emitter is not carried, or has one carrier and no endless line of them.
 pub(super) fn lineage(check: &mut Check, emitter: &Emitter, effect: &Effect) -> bool {
@@ -12,7 +12,18 @@ pub(super) fn lineage(check: &mut Check, emitter: &Emitter, effect: &Effect) -> 
             format!("use at most {MAX_CARRIER_SECONDS} seconds"),
         );
     }
+    if emitter.trigger != Trigger::Collision && emitter.collisions.is_some() {
+        check.at("collisions").idle("without its trigger", "set `trigger = \"collision\"`");
+    }
     let Some(name) = &emitter.carried_by else {
+        for (key, is_set) in [
+            ("trigger", emitter.trigger != Trigger::Life),
+            ("inherit_colour", emitter.inherit_colour),
+        ] {
+            if is_set {
+                check.at(key).idle("with no carrier", "name one in `carried_by`");
+            }
+        }
         return true;
     };
     if emitter.quota.is_some() {
@@ -20,6 +31,10 @@ pub(super) fn lineage(check: &mut Check, emitter: &Emitter, effect: &Effect) -> 
     }
     if emitter.rate_over_distance > 0.0 {
         check.at("rate_over_distance").idle("in a carried emitter", "use `rate`");
+    }
+
+    if emitter.trigger != Trigger::Life {
+        triggered(check, emitter, effect);
     }
 
     let namesakes = effect.emitters.iter().filter(|other| other.name == *name).count();
@@ -41,4 +56,36 @@ pub(super) fn lineage(check: &mut Check, emitter: &Emitter, effect: &Effect) -> 
     };
     check.at("carried_by").fail(cause, remedy);
     false
+}
+
+/// An event is a moment, so all that takes time is refused.
+fn triggered(check: &mut Check, emitter: &Emitter, effect: &Effect) {
+    if emitter.bursts.is_empty() {
+        check.at("trigger").fail("has no bursts to fire", "add `bursts = [{ count = 10 }]`");
+    }
+    let timed = [
+        ("rate", emitter.rate.is_some_and(|rate| rate > 0.0)),
+        ("delay", emitter.delay.max > 0.0),
+        ("duration", emitter.duration.is_some()),
+        ("bursts", emitter.bursts.iter().any(|burst| burst.time > 0.0)),
+    ];
+    for (key, _) in timed.into_iter().filter(|&(_, is_timed)| is_timed) {
+        check.at(key).fail(
+            "takes time, and a triggered emitter gives all its births at once",
+            "move it to an emitter that this one carries",
+        );
+    }
+    if emitter.collisions == Some(0) {
+        check.at("collisions").fail("is 0, so nothing is born", "raise it, or leave it out");
+    }
+    let meets_nothing = |carrier: &Emitter| {
+        let touches = |collider: &Collider| collider.layers.meets(carrier.layers);
+        !carrier.affectors.scene && !effect.colliders.iter().any(touches)
+    };
+    if emitter.trigger == Trigger::Collision && effect.carrier(emitter).is_some_and(meets_nothing) {
+        check.at("trigger").fail(
+            "waits for a collision, and no collider touches the carrier",
+            "add a `[[collider]]`, or give the carrier `affectors.scene = true`",
+        );
+    }
 }

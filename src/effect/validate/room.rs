@@ -63,7 +63,9 @@ pub(super) fn span(emitter: &Emitter, effect: &Effect) -> f64 {
 fn descendants(emitter: &Emitter, effect: &Effect) -> f64 {
     let of_child = |child| {
         let window = span(child, effect).min(time_carried(child, emitter));
-        births_within(child, window) * (1.0 + descendants(child, effect))
+        f64::from(effect.rounds(child))
+            * births_within(child, window)
+            * (1.0 + descendants(child, effect))
     };
     effect.carried(emitter).map(of_child).sum()
 }
