@@ -3,23 +3,14 @@
 //!     cargo run --example scale_mirror               # in a window
 //!     cargo run --example scale_mirror -- OUT.png    # each pose, side by side
 
-use std::rc::Rc;
-use std::time::Instant;
-
 use image::{DynamicImage, GenericImage};
 use motes::effect::{Image, Space};
 use motes::glam::{DAffine3, DQuat, DVec3, UVec2, Vec3, dvec3, vec3};
+use motes::standalone::window::{Display, Result, Show};
 use motes::standalone::{
     Backdrop, CanvasDesc, CanvasFormat, Gpu, GpuOptions, Headless, Orbit, Windowed,
 };
 use motes::{Effect, InstanceId, Motes, Placement};
-use raw_window_handle::HasDisplayHandle;
-use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::window::{Window, WindowId};
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// The parent's placement, in parts that interpolate.
 struct Pose {
@@ -126,50 +117,17 @@ fn write_picture(path: &str) -> Result<()> {
     Ok(DynamicImage::from(sheet).into_rgb8().save(path)?)
 }
 
-/// The window, and what plays in it.
-struct Show {
-    host: Windowed,
-    window: Rc<Window>,
-    family: Family,
-    start: Instant,
-}
-
-impl Show {
-    fn open(events: &ActiveEventLoop) -> Result<Self> {
-        let attributes = Window::default_attributes().with_title("Scale and mirror");
-        let size = winit::dpi::LogicalSize::new(1120, 680);
-        let window = Rc::new(events.create_window(attributes.with_inner_size(size))?);
-        let display = Some(window.display_handle()?.as_raw());
-        let gpu = Gpu::new(GpuOptions { display, ..GpuOptions::default() })?;
-        let mut host = Windowed::new(&gpu, window.clone())?;
-        Ok(Self { family: Family::spawn(host.motes())?, host, window, start: Instant::now() })
+impl Show for Family {
+    fn advance(&mut self, host: &mut Windowed, seconds: f64) -> Result<()> {
+        self.play_until(host.motes(), self.time + seconds)
     }
 
-    fn draw(&mut self) -> Result<()> {
-        let size = UVec2::from_array(self.window.inner_size().into());
-        self.family.play_until(self.host.motes(), self.start.elapsed().as_secs_f64())?;
-        self.host.present(canvas(size), &CAMERA.camera(size), Backdrop::default())?;
-        self.window.request_redraw();
-        Ok(())
-    }
-}
-
-struct App(Option<Show>);
-
-impl ApplicationHandler for App {
-    fn resumed(&mut self, events: &ActiveEventLoop) {
-        self.0.get_or_insert_with(|| Show::open(events).expect("the window should open"));
+    fn present(&mut self, host: &mut Windowed, size: UVec2) -> Result<()> {
+        Ok(host.present(canvas(size), &CAMERA.camera(size), Backdrop::default())?)
     }
 
-    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        match (event, &mut self.0) {
-            (WindowEvent::CloseRequested, _) => {
-                self.0 = None;
-                events.exit();
-            }
-            (WindowEvent::RedrawRequested, Some(show)) => show.draw().expect("a frame should draw"),
-            _ => {}
-        }
+    fn title(&self, _: &mut Windowed, _paused: bool) -> Result<String> {
+        Ok("Scale and mirror".into())
     }
 }
 
@@ -177,6 +135,7 @@ fn main() -> Result<()> {
     if let Some(path) = std::env::args().nth(1) {
         return write_picture(&path);
     }
-    let events = EventLoop::new().map_err(|_| "there is no display; name a PNG file to write")?;
-    Ok(events.run_app(&mut App(None))?)
+    let display =
+        Display::connect().map_err(|_| "there is no display; name a PNG file to write")?;
+    display.show(&mut |host, _| Ok(Box::new(Family::spawn(host.motes())?)))
 }

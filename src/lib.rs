@@ -6,6 +6,8 @@
 //!
 #![doc = include_str!("../docs/embedding.md")]
 
+#[cfg(feature = "cli")]
+pub mod demos;
 pub mod effect;
 pub mod formats;
 pub mod mesh;

@@ -5,12 +5,11 @@ const int FILTER_TAPS = 20;
 const float TEXEL = 1.0 / float(SHADOW_SIDE);
 // The widest blur, as a share of the map.
 const float WIDEST = 0.04;
+// The cosine and sine of the golden angle, by which taps spiral evenly over a disc.
+const vec2 NEXT_TAP = vec2(-0.7373689, 0.6754903);
 
-// How far above the receiver's plane the caster is, at one of `count` taps that spiral over a disc.
-float caster_height(vec3 point, vec2 slope, float radius, int tap, int count) {
-    // Turning the spiral from pixel to pixel trades bands for fine grain.
-    float turns = dot(gl_FragCoord.xy, vec2(0.754878, 0.569840)) + float(tap) * 0.381966;
-    vec2 offset = radius * sqrt((float(tap) + 0.5) / float(count)) * vec2(cos(fract(turns) * TURN), sin(fract(turns) * TURN));
+// How far above the receiver's plane the caster is, at an offset across the map.
+float caster_height(vec3 point, vec2 slope, vec2 offset) {
     float caster = textureLod(shadow_map, point.xy + offset, 0.0).r;
     float bias = TEXEL * (1.5 + 1.5 * length(slope));
     return caster == 0.0 ? 0.0 : caster - (point.z + dot(slope, offset) + bias);
@@ -24,11 +23,14 @@ float sunlit(vec3 position, vec3 normal) {
     vec3 facing = normalize(mat3(view.to_shadow) * normal * vec3(0.5, 0.5, 1.0));
     vec2 slope = -facing.xy * sign(facing.z) / max(abs(facing.z), 0.1);
 
+    // Turning the spiral from pixel to pixel trades bands for fine grain.
+    vec2 way = circle(fract(dot(gl_FragCoord.xy, vec2(0.754878, 0.569840))));
+    float search = min(WIDEST, 0.25 * view.softness);
     float height = 0.0, casters = 0.0;
     for (int tap = 0; tap < SEARCH_TAPS; tap++) {
         // The first is straight towards the sun, so that a thin caster is not missed.
-        float radius = tap == 0 ? 0.0 : min(WIDEST, 0.25 * view.softness);
-        float above = caster_height(point, slope, radius, tap, SEARCH_TAPS);
+        float above = caster_height(point, slope, way * search * sqrt(float(tap) / float(SEARCH_TAPS)));
+        way = turn(way, NEXT_TAP);
         height += max(above, 0.0);
         casters += float(above > 0.0);
     }
@@ -37,7 +39,9 @@ float sunlit(vec3 position, vec3 normal) {
     float radius = clamp(view.softness * height / casters, 2.0 * TEXEL, WIDEST);
     float lit = 0.0;
     for (int tap = 0; tap < FILTER_TAPS; tap++) {
-        lit += float(caster_height(point, slope, radius, tap, FILTER_TAPS) <= 0.0);
+        vec2 offset = way * radius * sqrt((float(tap) + 0.5) / float(FILTER_TAPS));
+        lit += float(caster_height(point, slope, offset) <= 0.0);
+        way = turn(way, NEXT_TAP);
     }
     return lit / float(FILTER_TAPS);
 }

@@ -16,7 +16,7 @@ mod notation;
 mod parameters;
 mod problem;
 mod shape;
-mod sprite;
+pub(crate) mod sprite;
 mod validate;
 mod values;
 

@@ -2,6 +2,9 @@
 //!
 //! It drives [`Motes`](crate::Motes) through the same calls as any engine.
 
+#[cfg(feature = "cli")]
+pub mod window;
+
 mod canvas;
 mod gpu;
 mod guest;

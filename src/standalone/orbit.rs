@@ -61,6 +61,12 @@ impl Orbit {
         self.pitch = (self.pitch + angles.y).clamp(-FRAC_PI_2, FRAC_PI_2);
     }
 
+    /// A drag of some pixels, rightwards and downwards, as a move at the target's depth.
+    pub fn in_world(&self, drag: DVec2, picture: UVec2) -> DVec3 {
+        let pixel = 2.0 * self.half_height() / f64::from(picture.y);
+        self.rotation() * DVec3::new(drag.x, -drag.y, 0.0) * pixel
+    }
+
     /// The camera for a picture of `size`. Its near plane is at 0.1, or closer if the target is.
     pub fn camera(&self, size: UVec2) -> Camera {
         let aspect = size.x as f32 / size.y as f32;

@@ -5,6 +5,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use image::RgbImage;
+use motes::glam::Vec2;
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, ImageFormat, Window};
 use x11rb::rust_connection::RustConnection;
@@ -100,6 +101,17 @@ impl Desktop {
     pub(crate) fn wait_for_title(&mut self, state: &str) {
         let title = format!("{state} - Motes");
         self.wait_for(&title, |desktop| (desktop.title_of(desktop.window) == title).then_some(()));
+    }
+
+    /// Waits for the title to have `lead` and then "u U, v V", near `uv`.
+    #[track_caller]
+    pub(crate) fn wait_for_uv(&mut self, lead: &str, uv: Vec2) {
+        self.wait_for(&format!("{lead}{uv}"), |desktop| {
+            let title = desktop.title_of(desktop.window);
+            let words = title.strip_prefix(lead)?.split([' ', ',']);
+            let mut numbers = words.filter_map(|word| word.parse().ok());
+            Vec2::new(numbers.next()?, numbers.next()?).abs_diff_eq(uv, 0.011).then_some(())
+        });
     }
 
     #[track_caller]

@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod demos;
 mod desktop;
 #[path = "../cli/harness.rs"]
 mod harness;
@@ -114,12 +115,10 @@ fn a_one_shot_effect_plays_again() {
 fn the_gallery_needs_no_files() {
     let folder = Folder::with(&[]);
     let mut desktop = Desktop::open(folder.command(""));
-    desktop.wait_for_title("fountain (1 of 5)");
+    desktop.wait_for_title("fountain (1 of 7)");
     desktop.wait_for_picture("the fountain", |shown| lit_bounds(shown).is_some());
-    desktop.xdotool("key Left");
-    desktop.wait_for_title("flipbook (5 of 5)");
-    desktop.xdotool("key Right Right");
-    desktop.wait_for_title("fire (2 of 5)");
+    desktop.xdotool("windowsize --sync WINDOW 400 300 key Right");
+    desktop.wait_for_title("fire (2 of 7)");
     desktop.wait_for_picture("the fire", |shown| shown.pixels().any(|p| p[0] > 200 && p[2] < 100));
     desktop.quit();
 }
@@ -128,7 +127,7 @@ fn the_gallery_needs_no_files() {
 fn the_title_says_when_the_cpu_simulates() {
     let folder = Folder::with(&[]);
     let mut desktop = Desktop::open(folder.command("--sim cpu"));
-    desktop.wait_for_title("fountain (1 of 5), on the CPU");
+    desktop.wait_for_title("fountain (1 of 7), on the CPU");
     desktop.wait_for_picture("the fountain", |shown| lit_bounds(shown).is_some());
     desktop.quit();
 }

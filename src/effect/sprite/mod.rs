@@ -1,6 +1,6 @@
 //! The built-in sprites, which are generated so that an effect needs no files.
 
-mod noise;
+pub(crate) mod noise;
 mod paint;
 
 use std::sync::{Arc, OnceLock};

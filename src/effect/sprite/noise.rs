@@ -6,10 +6,10 @@ const SIDE: i32 = 128;
 
 /// A repeating tile of fractal gradient noise. Reading a table is far quicker than summing octaves
 /// for each of the several samples that a texel takes.
-pub(super) struct Noise(Vec<f32>);
+pub(crate) struct Noise(Vec<f32>);
 
 impl Noise {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let fractal = |index| {
             let point = ivec2(index % SIDE, index / SIDE).as_vec2() / SIDE as f32;
             let octave =
@@ -20,7 +20,7 @@ impl Noise {
     }
 
     /// Roughly -1 to 1. It repeats every unit, and its largest features are a quarter of that.
-    pub(super) fn at(&self, point: Vec2) -> f32 {
+    pub(crate) fn at(&self, point: Vec2) -> f32 {
         let point = point * SIDE as f32;
         let cell = point.floor();
         blend_corners(point - cell, |corner| {

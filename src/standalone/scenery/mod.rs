@@ -6,10 +6,11 @@ mod uploads;
 
 use std::sync::Arc;
 
-use glam::{DAffine3, Vec2, Vec3};
+use glam::{DAffine3, UVec2, Vec2, Vec3};
 
 use crate::Sphere;
 use crate::effect::Image;
+use crate::mesh::Mesh;
 pub(super) use painter::Painter;
 
 /// All that a host draws besides particles. With any props, its canvas must have depth.
@@ -42,6 +43,33 @@ pub struct Geometry {
     pub vertices: Vec<Vertex>,
     /// Indices of `vertices`, in either winding.
     pub triangles: Vec<[u32; 3]>,
+}
+
+impl Geometry {
+    /// A sheet of `cells` quads, row by row. `vertex` is given shares of the way across and down.
+    pub fn grid(cells: UVec2, vertex: impl FnMut(Vec2) -> Vertex) -> Self {
+        let cells = cells.max(UVec2::ONE);
+        let places = |size: UVec2| (0..size.y).flat_map(move |y| (0..size.x).map(move |x| (x, y)));
+        let shares = places(cells + 1).map(|place| UVec2::from(place).as_vec2() / cells.as_vec2());
+        let triangles = places(cells).flat_map(|(x, y)| {
+            let [above, below] = [y, y + 1].map(|row| row * (cells.x + 1) + x);
+            [[above, below, above + 1], [above + 1, below, below + 1]]
+        });
+        Self { vertices: shares.map(vertex).collect(), triangles: triangles.collect() }
+    }
+}
+
+impl From<&Mesh> for Geometry {
+    /// Its UVs are kept as they are, whatever their origin.
+    fn from(mesh: &Mesh) -> Self {
+        let vertices = mesh.positions().iter().enumerate().map(|(index, &position)| Vertex {
+            position,
+            normal: mesh.normals().map_or(Vec3::ZERO, |normals| normals[index]),
+            uv: mesh.uvs().map_or(Vec2::ZERO, |uvs| uvs[index]),
+            ..Vertex::default()
+        });
+        Self { vertices: vertices.collect(), triangles: mesh.triangles().into() }
+    }
 }
 
 /// A corner of a triangle.

@@ -1,105 +1,67 @@
-//! The effect that is playing, and the camera on it.
-
-use std::rc::Rc;
+//! An effect that plays alone, and the camera on it.
 
 use motes::glam::{DVec2, DVec3, UVec2, Vec3};
+use motes::standalone::window::Action;
 use motes::standalone::{Headless, Orbit};
-use motes::{EffectId, InstanceId, Motes, Placement, Playable, Simulator, SimulatorChoice};
+use motes::{EffectId, InstanceId, Motes, Placement, Playable};
 
+use crate::Result;
 use crate::framing::Extent;
-use crate::{Result, device};
 
-/// How far the camera's distance and the view scale may go from where they start, as a factor.
-const RANGE: f32 = 1000.0;
-
-/// Some effects, at least one, and which of them is chosen.
-#[derive(Clone)]
-pub(super) struct Playlist {
-    pub(super) effects: Rc<[Playable]>,
-    pub(super) index: usize,
-    pub(super) choice: SimulatorChoice,
-}
-
-impl Playlist {
-    pub(super) fn chosen(&self) -> &Playable {
-        &self.effects[self.index]
-    }
-
-    pub(super) fn skip(&mut self, by: isize) {
-        self.index = (self.index as isize + by).rem_euclid(self.effects.len() as isize) as usize;
-    }
-}
+/// How far the view scale may go from where it starts, as a factor.
+const SCALE_RANGE: f32 = 1000.0;
 
 pub(super) struct Stage {
-    pub(super) effect: EffectId,
-    pub(super) simulator: Simulator,
-    pub(super) instance: InstanceId,
-    pub(super) placement: Placement,
+    instance: InstanceId,
+    placement: Placement,
     pub(super) orbit: Orbit,
     extent: Extent,
     framed_distance: f64,
 }
 
 impl Stage {
-    /// Starts the chosen effect in `motes`, after a trial on `surveyor` to place the camera.
+    /// Starts `playable`, which is `effect` in `motes`, after a trial on `surveyor` to place the camera.
     pub(super) fn new(
         motes: &mut Motes,
         surveyor: &mut Headless,
-        playlist: &Playlist,
+        playable: &Playable,
+        effect: EffectId,
         window: UVec2,
     ) -> Result<Self> {
-        let effect = device::add(motes, playlist.chosen(), playlist.choice)?;
         let simulator = motes.simulator(effect)?;
-        let extent = Extent::measure(surveyor, playlist.chosen().on(simulator), simulator, 0.0)?;
-        let orbit = extent.fit(window);
-        let placement = home();
+        let extent = Extent::measure(surveyor, playable.on(simulator), simulator, 0.0)?;
+        let (orbit, placement) = (extent.fit(window), home());
         let instance = motes.spawn(effect, placement, 0)?;
-        Ok(Self {
-            effect,
-            simulator,
-            instance,
-            placement,
-            orbit,
-            extent,
-            framed_distance: orbit.distance,
-        })
+        Ok(Self { instance, placement, orbit, extent, framed_distance: orbit.distance })
     }
 
-    pub(super) fn frame(&mut self, window: UVec2) {
-        self.orbit = self.extent.fit(window);
-    }
-
-    pub(super) fn zoom(&mut self, factor: f64) {
-        let (framed, range) = (self.framed_distance, f64::from(RANGE));
-        self.orbit.distance = (self.orbit.distance * factor).clamp(framed / range, framed * range);
-    }
-
-    /// A drag of the window's height is half a turn. A planar effect is only ever seen face on.
-    pub(super) fn turn(&mut self, drag: DVec2, window: UVec2) {
-        if self.orbit.orthographic {
-            return self.pan(drag, window);
+    pub(super) fn act(&mut self, motes: &mut Motes, action: Action, window: UVec2) -> Result<()> {
+        action.steer(&mut self.orbit, self.framed_distance, window);
+        match action {
+            Action::MoveEmitter(drag) => self.move_emitter(drag, window),
+            Action::Frame => self.orbit = self.extent.fit(window),
+            Action::Restart => motes.instance(self.instance)?.seek(0.0)?,
+            Action::Mirror => self.placement.view_scale.x *= -1.0,
+            Action::Scale(factor) => self.scale(factor),
+            Action::ResetPlacement => {
+                self.placement = home();
+                motes.instance(self.instance)?.teleport(self.placement)?;
+            }
+            _ => {}
         }
-        self.orbit.turn(drag.with_x(-drag.x) * std::f64::consts::PI / f64::from(window.y));
+        Ok(())
     }
 
-    pub(super) fn pan(&mut self, drag: DVec2, window: UVec2) {
-        self.orbit.target -= self.in_world(drag, window);
-    }
-
-    pub(super) fn move_emitter(&mut self, drag: DVec2, window: UVec2) {
+    fn move_emitter(&mut self, drag: DVec2, window: UVec2) {
         // Undoes the view scale, so that the emitter keeps up with the cursor.
         let drag = drag / self.placement.view_scale.truncate().as_dvec2();
-        self.placement.transform.translation += self.in_world(drag, window);
+        self.placement.transform.translation += self.orbit.in_world(drag, window);
     }
 
-    pub(super) fn scale(&mut self, factor: f32) {
+    fn scale(&mut self, factor: f32) {
         let scale = &mut self.placement.view_scale;
-        *scale = scale.signum() * Vec3::splat((scale.y * factor).clamp(RANGE.recip(), RANGE));
-    }
-
-    pub(super) fn reset_placement(&mut self, motes: &mut Motes) -> Result<()> {
-        self.placement = home();
-        Ok(motes.instance(self.instance)?.teleport(self.placement)?)
+        let size = (scale.y * factor).clamp(SCALE_RANGE.recip(), SCALE_RANGE);
+        *scale = scale.signum() * Vec3::splat(size);
     }
 
     /// Plays on, and starts an effect again that has died away.
@@ -112,10 +74,19 @@ impl Stage {
         Ok(motes.advance(seconds)?)
     }
 
-    /// A drag as a move across the view, at the target's depth.
-    fn in_world(&self, drag: DVec2, window: UVec2) -> DVec3 {
-        let pixel = 2.0 * self.orbit.half_height() / f64::from(window.y);
-        self.orbit.rotation() * DVec3::new(drag.x, -drag.y, 0.0) * pixel
+    /// For the title: all that is out of the ordinary, each after a comma.
+    pub(super) fn state(&self, motes: &mut Motes, paused: bool) -> Result<String> {
+        let (mut state, scale) = (String::new(), self.placement.view_scale);
+        if paused {
+            state += &format!(", paused at {:.2} s", motes.instance(self.instance)?.time());
+        }
+        if (scale.y - 1.0).abs() > 1e-3 {
+            state += &format!(", scale {:.2}", scale.y);
+        }
+        if scale.x < 0.0 {
+            state += ", mirrored";
+        }
+        Ok(state)
     }
 }
 
