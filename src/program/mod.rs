@@ -145,7 +145,7 @@ impl Program {
             demand: emitters
                 .iter()
                 .filter(|emitter| emitter.is_root())
-                .map(|root| root.demand(quota))
+                .map(|root| root.demand(quota, 1.0))
                 .sum(),
             most_stride: emitters
                 .iter()
@@ -238,13 +238,13 @@ impl EmitterProgram {
         (is_plain && is_endless && is_modest).then_some(window as u32)
     }
 
-    /// The most particles of its family at once, leaving out a rate over distance.
-    fn demand(&self, effect_quota: Option<u32>) -> f64 {
-        let births = self
-            .schedule
-            .sources
-            .iter()
-            .map(|source| self.schedule.most_births(source, self.lineage.memory));
+    /// The most particles of its family at once with its rate times `factor`, leaving out a rate
+    /// over distance.
+    pub(crate) fn demand(&self, effect_quota: Option<u32>, factor: f32) -> f64 {
+        let births = self.schedule.sources.iter().map(|source| {
+            let factor = if matches!(source, Source::Rate { .. }) { factor.into() } else { 1.0 };
+            self.schedule.most_births(source, self.lineage.memory) * factor
+        });
         let births: f64 = births.filter(|births| births.is_finite()).sum();
         let quota = self.quota.into_iter().chain(effect_quota).min();
         quota.map_or(births, |quota| births.min(quota.into()))

@@ -1,5 +1,7 @@
 //! Births that the host asks for.
 
+use glam::DVec3;
+
 use super::Instance;
 use super::placement::Pose;
 use super::quota::Ledger;
@@ -34,6 +36,10 @@ impl Bursts {
 
     pub(super) fn are_waiting(&self) -> bool {
         !self.waiting.is_empty()
+    }
+
+    pub(super) fn shift(&mut self, by: DVec3) {
+        self.waiting.iter_mut().for_each(|waiting| waiting.pose.position += by);
     }
 }
 

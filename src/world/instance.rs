@@ -234,6 +234,18 @@ impl Instance {
             })
     }
 
+    /// The most particles that its schedule has at once, at its present rates.
+    pub(super) fn demand(&self) -> f64 {
+        if self.dials.is_empty() {
+            return self.program.demand;
+        }
+        let firsts = self.tracks.iter().filter(|track| track.origin.source == 0);
+        let demand = |track: &Track| {
+            track.origin.emitter(&self.program).demand(self.program.quota, track.cursor.factor())
+        };
+        firsts.map(demand).sum()
+    }
+
     /// Whether its clock is the world's, and its births go on.
     pub(super) fn runs_freely(&self) -> bool {
         !self.paused && !self.stopped && self.time_scale == 1.0
@@ -311,6 +323,7 @@ impl Instance {
         }
         if self.program.space == Space::World {
             self.pose.position += by;
+            self.bursts.shift(by);
             self.tracks.iter_mut().for_each(|track| track.store.shift(by));
         }
     }

@@ -157,7 +157,7 @@ impl Roster {
         for &id in &self.awake {
             let Some(instance) = self.instances.get_mut(id) else { continue };
             instance.catch_up(&self.clock);
-            let demand = if instance.is_finished() { 0.0 } else { instance.program.demand };
+            let demand = if instance.is_finished() { 0.0 } else { instance.demand() };
             let seat = &mut self.seats[id];
             (seat.bounds, seat.demand) =
                 (instance.bounds(), instance.is_thinnable.then_some(demand as f32));

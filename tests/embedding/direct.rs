@@ -3,7 +3,7 @@
 //! A view whose target differs from the last frame's has no measurements, and with
 //! `Raster::Compute` it then tries direct drawing first.
 
-use motes::glam::UVec2;
+use motes::glam::{UVec2, Vec3};
 
 use crate::host::{Engine, Host, Ledger, OPEN, StageDesc, WALLED};
 use crate::memory::persist;
@@ -30,8 +30,10 @@ fn a_quarter_of_a_million_sparks_agree_with_quads_and_keep_no_sprites() {
 fn direct_emitters_agree_when_they_spill_step_move_and_meet_smoke() {
     let mut engine = Engine::new(&Host::new());
     let closed = play(&mut engine.motes, &sparks(SOME_LARGE), 1.5);
-    let stepped =
-        sparks("rate = 1000\nsize = 0.15\nlook.soft = 1\naffectors.random_velocity.strength = 9");
+    let stepped = sparks(
+        "rate = 1000\nsize = 0.15\nlook.soft = 1\naffectors.random_velocity.strength = 9
+        parameters = { size = 'power', speed = 'power', force = 'wind' }",
+    );
     let stepped = play(&mut engine.motes, &stepped, 1.5);
     let twins = Twins::new(&mut engine, WALLED);
     twins.assert_agree(&mut engine, LAYERS, "at rest");
@@ -40,6 +42,10 @@ fn direct_emitters_agree_when_they_spill_step_move_and_meet_smoke() {
         for instance in [closed, stepped] {
             orbit(&mut engine.motes, instance, f64::from(step));
         }
+        let steered = engine.motes.instance(stepped).unwrap();
+        steered.set_parameter("power", 0.6 * f32::from(step + 1u8)).unwrap();
+        steered.set_parameter("wind", Vec3::X * f32::from(step)).unwrap();
+        steered.burst(None, 20 + 200 * u32::from(step)).unwrap();
         engine.motes.advance(0.21).unwrap();
         twins.assert_agree(&mut engine, LAYERS, ("moving", step));
     }

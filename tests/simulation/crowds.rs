@@ -11,7 +11,7 @@ const FRAME: f64 = 1.0 / 60.0;
 const FOUNTAIN: &str = "rate = 300; angle = 40; speed = [1, 2]; lifetime = [0.5, 1]; size = 0.1";
 
 /// Looks down -Z.
-fn camera_at(eye: DVec3) -> Camera {
+pub(crate) fn camera_at(eye: DVec3) -> Camera {
     Orbit::looking(eye, eye - DVec3::Z).unwrap().camera(UVec2::ONE)
 }
 

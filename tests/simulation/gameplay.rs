@@ -2,7 +2,7 @@
 
 use motes::effect::Colour;
 use motes::glam::{DAffine3, DVec3, Vec3, Vec4};
-use motes::{CpuMotes, Error, Placement};
+use motes::{CpuMotes, Error, Placement, Thinning};
 
 use crate::stage::{Stage, assert_at, assert_near, assert_same, effect, emitter, line, on_stage};
 
@@ -196,6 +196,37 @@ fn each_burst_of_a_frame_fires_once_where_it_was_asked_for() {
                 );
             }
             assert!(stage.play(2.0, 2.0).particles().is_empty() && stage.instance().is_finished());
+        }
+    });
+}
+
+#[test]
+fn a_burst_that_is_waiting_moves_with_the_origin() {
+    on_stage(|stage| {
+        stage.start(&emitter("rate = 0; speed = 0")).step(0.1).instance().burst(None, 1).unwrap();
+        stage.host.motes().shift(DVec3::X * 100.0).unwrap();
+        assert_at(stage.step(0.1).particles()[0].position, DVec3::X * 100.0, 1e-6);
+    });
+}
+
+#[test]
+fn a_parameter_holds_from_the_start_even_if_a_burst_came_before_it() {
+    on_stage(|stage| {
+        stage.start(&emitter(STEERED)).instance().burst(None, 5).unwrap();
+        stage.instance().set_parameter("flow", 0.0).unwrap();
+        assert_eq!(stage.step(0.5).particles().len(), 5);
+    });
+}
+
+#[test]
+fn a_budget_counts_a_rate_as_its_parameter_has_it() {
+    on_stage(|stage| {
+        stage.host.motes().set_thinning(Thinning { distance: None, budget: Some(400) }).unwrap();
+        for (flow, alive) in [(20.0, 350..=400), (0.5, 300..=300)] {
+            stage.start(&emitter(STEERED)).play(0.5, 10.0);
+            stage.instance().set_parameter("flow", flow).unwrap();
+            let count = stage.play(1.5, 10.0).particles().len();
+            assert!(alive.contains(&count), "{count} at {flow}");
         }
     });
 }

@@ -7,6 +7,7 @@ mod crowds;
 mod emission;
 mod fields;
 mod gameplay;
+mod mayhem;
 mod meshes;
 mod moving;
 mod parity;
