@@ -22,7 +22,7 @@ const uint MAX_TILE_LINES = 768u;
 // Its picture is merged in cells of 2 x 2 tiles.
 const uint CELL_SIDE = 32u;
 // As many as fit the least uniform binding.
-const uint DOSSIERS_PER_PAGE = 12u;
+const uint DOSSIERS_PER_PAGE = 10u;
 // The scratch buffer starts with these sums over the batch in hand.
 const uint TALLY_VISIBLE = 0u;
 const uint TALLY_MEASURED = 1u;
@@ -41,6 +41,13 @@ const uint CORNER_NORMAL = 3u;
 const uint CORNER_UV = 6u;
 
 // What a particle's random numbers are for. A draw of several takes consecutive ones.
+const uint DRAW_SCALE_CURVE = 900u;
+const uint DRAW_GRADIENT = 901u;
+const uint DRAW_SPEED_CURVE = 902u;
+const uint DRAW_SPIN_CURVE = 903u;
+const uint DRAW_DRAG_CURVE = 904u;
+const uint DRAW_SIZE_BY_SPEED = 905u;
+const uint DRAW_COLOUR_BY_SPEED = 906u;
 const uint DRAW_LIFETIME = 1u;
 const uint DRAW_PLACE = 2u;
 const uint DRAW_SHELL = 5u;

@@ -117,12 +117,20 @@ struct Emitter {
     vec4 fade_late_rate;
     Span scale_curve;
     Span gradient;
+    Span speed_curve;
+    Span spin_curve;
+    Span drag_curve;
+    Span size_by_speed;
+    Span colour_by_speed;
     Span colour_image;
     Span fields;
     Span colliders;
     Span broods;
     Wide lifetime_min;      // ticks
     Wide lifetime_span;
+    vec2 shape_part;        // the shares of a turn about Y, and of the height from the top
+    float shape_core;       // a cone's or a torus's radius, as a share of how far it reaches
+    float shape_flare;      // how far a cone's edge leans out
     vec2 speed;
     vec2 size;
     vec2 size_factor;

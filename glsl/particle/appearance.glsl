@@ -1,6 +1,6 @@
-// All of a particle that is not its motion. It depends on age alone.
+// All of a particle that is not its motion. It depends on age and speed alone.
 
-#include "particle/curve.glsl"
+#include "affectors/by_speed.glsl"
 #include "affectors/colour_fade.glsl"
 #include "affectors/colour_gradient.glsl"
 #include "affectors/colour_image.glsl"
@@ -33,17 +33,19 @@ Particle appearance(Birth birth, Life life, Motion motion) {
 
     p.size = emitter.size * max(random_in(emitter.size_factor, life.who, DRAW_SIZE), 0.0);
     if (SCALE_RATE) p.size = scale_rate(p.size, p.age);
-    if (SCALE_CURVE) p.size = scale_curve(p.size, life_share);
+    if (SCALE_CURVE) p.size = scale_curve(life.who, p.size, life_share);
     if (SCALE_TO) p.size = scale_to(life.who, p.size, life_share);
+    if (SIZE_BY_SPEED) p.size = size_by_speed(life.who, p);
 
     p.colour = random_colour(emitter.colour, life.who, DRAW_COLOUR);
     if (MESH_COLOUR) p.colour *= mesh_colour(life.who);
     if (COLOUR_TO) p.colour = colour_to(life.who, p.colour, life_share);
-    if (COLOUR_GRADIENT) p.colour = colour_gradient(p.colour, life_share);
+    if (COLOUR_GRADIENT) p.colour = colour_gradient(life.who, p.colour, life_share);
     if (COLOUR_IMAGE) p.colour = colour_image(p.colour, life_share);
+    if (COLOUR_BY_SPEED) p.colour = colour_by_speed(life.who, p);
     if (COLOUR_FADE) p.colour = colour_fade(p.colour, p.age, p.life_left);
 
-    p.rotation = ROTATION ? rotation(life.who, birth, p.age, life_share) : 0.0;
+    p.rotation = ROTATION ? rotation(life, birth, p.age, life_share) : 0.0;
     p.frame = FLIPBOOK ? flipbook(life.who, p.age, life_share) : 0.0;
     return p;
 }

@@ -4,14 +4,17 @@
 // part step that is thrown away, so the frame rate changes nothing.
 
 #include "particle/motion.glsl"
+#include "particle/curve.glsl"
 #include "particle/bodies.glsl"
 #include "particle/contact.glsl"
 #include "affectors/colliders.glsl"
 #include "affectors/curl_noise.glsl"
+#include "affectors/drag_curve.glsl"
 #include "affectors/fields.glsl"
 #include "affectors/host_force.glsl"
 #include "affectors/radial.glsl"
 #include "affectors/random_velocity.glsl"
+#include "affectors/speed_curve.glsl"
 
 // A known motion to go on from: the birth, or the end of a step.
 struct Flight {
@@ -51,33 +54,42 @@ uint state_time(Life life) {
 }
 
 // Forces are taken half-way, which keeps orbits closed and makes a steady one exact.
-Motion take_step(uint who, vec3 scale, Motion start, uint from, uint to) {
+Motion take_step(Life life, vec3 scale, Motion start, uint from, uint to) {
     float time = seconds(Wide(to - from, 0u));
-    vec3 middle = start.position + start.velocity * (0.5 * time);
     uint half_way = (from + to) / 2u;
+    float pace = 1.0, kept = 1.0;
+    if (SPEED_CURVE || DRAG_CURVE) {
+        float life_share = share_of_life(life, seconds(wide_subtract(life.age, Wide(job.now_from_horizon - half_way, 0u))));
+        if (SPEED_CURVE) pace = pace_at(life.who, life_share);
+        if (DRAG_CURVE) kept = drag_curve(life.who, life_share, time);
+        start.velocity *= kept * pace;
+    }
+    vec3 middle = start.position + start.velocity * (0.5 * time);
     vec3 acceleration = steady_acceleration(scale);
     if (HOST_FORCE) acceleration += host_force(scale, blend_at(float(half_way)));
-    if (RADIAL) acceleration += radial(who, middle, blend_at(float(half_way)));
+    if (RADIAL) acceleration += radial(life.who, middle, blend_at(float(half_way)));
     if (FIELDS) acceleration += fields(middle, half_way);
     if (PLANAR) acceleration.z = 0.0;
+    if (SPEED_CURVE) acceleration *= pace;
 
     Motion end = COLLIDERS ? colliders(scale, start, acceleration, from, to)
                            : coast(scale, start, acceleration, time);
+    if (SPEED_CURVE || DRAG_CURVE) end.velocity *= kept / pace;
     // A particle that stops keeps a trace of its velocity, so that its billboard keeps its heading.
     if (HEADING && length(end.velocity) < RESTING_SPEED) end.velocity = unit_or(start.velocity, vec3(0.0)) * 1e-12;
     return end;
 }
 
 // The motion at `target`. It leaves `flight` at the last whole step on the way.
-Motion step_to(uint who, vec3 scale, inout Flight flight, uint target) {
+Motion step_to(Life life, vec3 scale, inout Flight flight, uint target) {
     Motion motion = flight.motion;
     uint time = flight.time;
     for (uint step = time / emitter.step_ticks; time < target && !motion.killed; step++) {
         uint step_end = (step + 1u) * emitter.step_ticks;
         if (RANDOM_VELOCITY && step_end - time == emitter.step_ticks) {
-            motion.velocity = random_velocity(who, scale, motion.velocity, job.horizon_step + step);
+            motion.velocity = random_velocity(life.who, scale, motion.velocity, job.horizon_step + step);
         }
-        motion = take_step(who, scale, motion, time, min(step_end, target));
+        motion = take_step(life, scale, motion, time, min(step_end, target));
         time = step_end;
         if (step_end <= target) flight = Flight(motion, step_end);
     }
@@ -87,7 +99,14 @@ Motion step_to(uint who, vec3 scale, inout Flight flight, uint target) {
 // The motion `ago` ticks before now. For one flight, times must be asked for in order.
 Motion motion_at(Life life, vec3 scale, inout Flight flight, Wide ago) {
     float age = seconds(wide_subtract(life.age, ago));
-    Motion motion = STEPPED ? step_to(life.who, scale, flight, from_horizon(ago))
-                            : coast(scale, flight.motion, steady_acceleration(scale), age);
+    Motion motion;
+    if (STEPPED) {
+        motion = step_to(life, scale, flight, from_horizon(ago));
+        if (SPEED_CURVE) motion.velocity *= pace_at(life.who, share_of_life(life, age));
+    } else if (SPEED_CURVE) {
+        motion = speed_curve(life, flight.motion, steady_acceleration(scale), age);
+    } else {
+        motion = coast(scale, flight.motion, steady_acceleration(scale), age);
+    }
     return ORBIT ? orbit(life, scale, motion, age) : motion;
 }

@@ -2,7 +2,7 @@
 
 // The instance's scale reaches the quad later, so here it is taken out of the speed.
 vec2 stretched_size(Particle p) {
-    float extra = emitter.stretch * length(p.velocity / max(abs(p.scale), 1e-9));
+    float extra = emitter.stretch * own_speed(p);
     return vec2(p.size.x, p.size.y + (p.size.y < 0.0 ? -extra : extra));
 }
 

@@ -40,6 +40,17 @@ layout(constant_id = 35) const bool MESH_NORMALS = false;
 layout(constant_id = 36) const bool MESH_COLOUR = false;
 layout(constant_id = 40) const bool DYED = false;
 layout(constant_id = 41) const bool HOST_FORCE = false;
+layout(constant_id = 64) const bool SHAPE_PART = false;
+layout(constant_id = 65) const bool SHAPE_CONE = false;
+layout(constant_id = 66) const bool SHAPE_TORUS = false;
+layout(constant_id = 67) const bool OUTWARDS = false;
+// Each of the emitter's curves is two of one length, between which a particle draws its own.
+layout(constant_id = 68) const bool CURVE_PAIRS = false;
+layout(constant_id = 69) const bool SPEED_CURVE = false;
+layout(constant_id = 70) const bool SPIN_CURVE = false;
+layout(constant_id = 71) const bool DRAG_CURVE = false;
+layout(constant_id = 72) const bool SIZE_BY_SPEED = false;
+layout(constant_id = 73) const bool COLOUR_BY_SPEED = false;
 // What a carrier does for its broods, and what a carried emitter takes from it.
 layout(constant_id = 90) const bool BEARS_IN_LIFE = false;
 layout(constant_id = 91) const bool BEARS_ON_EVENTS = false;

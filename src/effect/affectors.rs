@@ -3,13 +3,13 @@
 use glam::{Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-use super::notation::{omit, size, size_keys};
-use super::{Colour, ColourRange, Key, NamedImage, Range};
+use super::notation::{omit, optional_size_curve, size, size_curve};
+use super::{Colour, ColourRange, Curve, NamedImage, Range};
 
 /// An emitter's affectors. Each that is present switches on one specialization constant.
 ///
-/// The birth colour moves towards `colour_to`, is multiplied by the gradient and by the image, and
-/// is then faded.
+/// The birth colour moves towards `colour_to`, is multiplied by the gradients and by the image,
+/// and is then faded.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Affectors {
@@ -17,6 +17,11 @@ pub struct Affectors {
     pub force: Option<Vec3>,
     /// Slows particles: alone, it multiplies their speed by `exp(-drag × age)`.
     pub drag: Option<f32>,
+    /// Multiplies `drag` over life.
+    pub drag_curve: Option<Curve<f32>>,
+    /// Multiplies how fast a particle moves over life. Forces and drag change the velocity that it
+    /// multiplies, so one that is brought to a stop can go on again.
+    pub speed_curve: Option<Curve<f32>>,
     /// Averages the velocity towards a vector, as a wind does.
     pub approach: Option<Approach>,
     /// Adds a circling about the point that the particle would otherwise be at.
@@ -35,12 +40,19 @@ pub struct Affectors {
     pub scene: bool,
     /// Turns particles in their own plane.
     pub rotation: Option<Rotation>,
+    /// Multiplies the `speed` of `rotation` over life.
+    pub spin_curve: Option<Curve<f32>>,
     /// Changes width and height.
     pub scale: Option<Scale>,
+    /// Factors of width and height, with keys at speeds in the effect's own units a second.
+    #[serde(with = "optional_size_curve", skip_serializing_if = "omit::default")]
+    pub size_by_speed: Option<Curve<Vec2>>,
     /// The colour at death, drawn for each particle, and reached in a straight line.
     pub colour_to: Option<ColourRange>,
     /// Multiplies the colour by a gradient over life.
-    pub colour_gradient: Option<Vec<Key<Colour>>>,
+    pub colour_gradient: Option<Curve<Colour>>,
+    /// Multiplies the colour by a gradient with keys at speeds, in the effect's own units a second.
+    pub colour_by_speed: Option<Curve<Colour>>,
     /// Multiplies the colour by an image's top row, read left to right over life.
     pub colour_image: Option<NamedImage>,
     /// Adds to the colour at a steady rate.
@@ -124,8 +136,8 @@ pub enum Scale {
     #[serde(with = "size")]
     Rate(Vec2),
     /// Factors of width and height over life. A negative one flips the sprite.
-    #[serde(with = "size_keys")]
-    Curve(Vec<Key<Vec2>>),
+    #[serde(with = "size_curve")]
+    Curve(Curve<Vec2>),
     /// The size factor at death, drawn for each particle, and reached at a steady rate. A draw
     /// below 0 counts as 0.
     To(Range),

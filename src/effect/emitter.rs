@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::notation::{omit, optional_size};
-use super::{Affectors, Colour, ColourRange, Layers, Look, Parameters, Range, Shape};
+use super::{Affectors, Colour, ColourRange, Curve, Layers, Look, Parameters, Range, Shape};
 
 /// One source of particles. Times are in seconds and angles in degrees.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -66,6 +66,8 @@ pub struct Emitter {
     /// Evenly spaced births a second. Left out, it is [`Emitter::DEFAULT_RATE`], or 0 if there are
     /// `bursts` or a `rate_over_distance`.
     pub rate: Option<f32>,
+    /// Multiplies `rate`, with keys at shares of each `duration`. Between two, an instance draws once.
+    pub rate_curve: Option<Curve<f32>>,
     /// Births for each unit that the emitter moves.
     #[serde(skip_serializing_if = "omit::default")]
     pub rate_over_distance: f32,
@@ -107,6 +109,11 @@ impl Emitter {
         let default = if emits_otherwise { 0.0 } else { Self::DEFAULT_RATE };
         self.rate.unwrap_or(default)
     }
+
+    /// The same, where any `rate_curve` is highest.
+    pub(crate) fn peak_rate(&self) -> f32 {
+        self.births_per_second() * self.rate_curve.as_ref().map_or(1.0, Curve::peak)
+    }
 }
 
 impl Default for Emitter {
@@ -132,6 +139,7 @@ impl Default for Emitter {
             size: None,
             size_factor: 1.0.into(),
             rate: None,
+            rate_curve: None,
             rate_over_distance: 0.0,
             bursts: Vec::new(),
             delay: 0.0.into(),

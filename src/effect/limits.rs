@@ -4,6 +4,8 @@
 pub const MAX_EMITTERS: usize = 256;
 /// Keys of one curve or gradient, and bursts of one emitter.
 pub const MAX_KEYS: usize = 256;
+/// Where a rate's curve slopes, it is held at its mean over each of this many parts of the duration.
+pub const RATE_CURVE_PARTS: u32 = 64;
 /// Texels along a side of a texture: the most that every Vulkan device takes.
 pub const MAX_IMAGE_SIDE: u32 = 4096;
 /// Triangles of an effect's mesh shapes together, with those that their masks cut.

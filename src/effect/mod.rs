@@ -35,9 +35,9 @@ pub use look::{
 pub use mesh_shape::{MeshShape, NamedMesh};
 pub use parameters::{Parameters, Value};
 pub use problem::{KeyPath, Problem, Step};
-pub use shape::{Shape, Spread};
+pub use shape::{Cone, Round, Shape, Spread, Torus};
 pub use sprite::Sprite;
-pub use values::{Colour, ColourRange, ColourSpace, Key, Range};
+pub use values::{Colour, ColourRange, ColourSpace, Curve, Key, Range};
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};

@@ -4,12 +4,12 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::MeshShape;
-use super::notation::{omit, size};
+use super::notation::{omit, size, unset};
 
 /// Where particles start, centred on the emitter's position. Sizes are full extents along the
 /// shape's own axes, whose Y is the emitter's direction.
 ///
-/// In a planar effect each is a flat figure in XY: a rectangle, a disc or a ring.
+/// In a planar effect each is a flat figure in XY: a rectangle, a disc, a ring or a fan.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Shape {
@@ -64,8 +64,97 @@ pub enum Shape {
         #[serde(default, skip_serializing_if = "omit::default")]
         spread: Spread,
     },
+    /// A ball.
+    Sphere(Round),
+    /// The half of a ball that lies towards Y.
+    Hemisphere(Round),
+    /// A disc about Y.
+    Circle(Round),
+    /// A disc about Y, whose particles fan out.
+    Cone(Cone),
+    /// A ring about Y with a round section.
+    Torus(Torus),
+    /// A line along X.
+    Line {
+        /// From end to end.
+        #[serde(default = "unset::one")]
+        length: f32,
+    },
     /// The surface of a mesh.
     Mesh(MeshShape),
+}
+
+/// A sphere, a hemisphere or a circle.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Round {
+    /// From the centre to the edge.
+    pub radius: f32,
+    /// The share of the radius that is filled, from the edge inwards: 0 is only the edge.
+    #[serde(skip_serializing_if = "omit::one")]
+    pub thickness: f32,
+    /// Degrees about Y that are used: from X towards −Z, or towards Y in a planar effect.
+    #[serde(skip_serializing_if = "omit::whole_turn")]
+    pub arc: f32,
+    /// Aims particles away from the centre, instead of along the emitter's direction.
+    #[serde(skip_serializing_if = "omit::yes")]
+    pub outwards: bool,
+}
+
+impl Default for Round {
+    fn default() -> Self {
+        Self { radius: 1.0, thickness: 1.0, arc: 360.0, outwards: true }
+    }
+}
+
+/// A base whose particles are aimed away from an apex behind it.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Cone {
+    /// Of the base.
+    pub radius: f32,
+    /// Degrees from Y at the base's edge, up to 90.
+    pub angle: f32,
+    /// Particles start up to this far along their way from the base.
+    #[serde(skip_serializing_if = "omit::default")]
+    pub length: f32,
+    /// As [`Round::thickness`].
+    #[serde(skip_serializing_if = "omit::one")]
+    pub thickness: f32,
+    /// As [`Round::arc`].
+    #[serde(skip_serializing_if = "omit::whole_turn")]
+    pub arc: f32,
+}
+
+impl Default for Cone {
+    fn default() -> Self {
+        Self { radius: 1.0, angle: 25.0, length: 0.0, thickness: 1.0, arc: 360.0 }
+    }
+}
+
+/// A tube that is bent into a ring.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Torus {
+    /// From the centre to the middle of the tube.
+    pub radius: f32,
+    /// No more than `radius`.
+    pub tube_radius: f32,
+    /// The share of the tube's radius that is filled, from its skin inwards.
+    #[serde(skip_serializing_if = "omit::one")]
+    pub thickness: f32,
+    /// As [`Round::arc`].
+    #[serde(skip_serializing_if = "omit::whole_turn")]
+    pub arc: f32,
+    /// Aims particles away from the middle of the tube, instead of along the emitter's direction.
+    #[serde(skip_serializing_if = "omit::yes")]
+    pub outwards: bool,
+}
+
+impl Default for Torus {
+    fn default() -> Self {
+        Self { radius: 1.0, tube_radius: 0.2, thickness: 1.0, arc: 360.0, outwards: true }
+    }
 }
 
 /// How particles fill a hollow shape.

@@ -1,4 +1,4 @@
-//! Ranges, colours and keys: the small values that effects are made of.
+//! Ranges, colours and curves: the small values that effects are made of.
 
 use glam::Vec4;
 use serde::{Deserialize, Serialize};
@@ -114,8 +114,61 @@ impl From<Colour> for ColourRange {
 /// two keys at one time make a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Key<T> {
-    /// The share of life gone by, 0 to 1. Never less than that of the key before.
+    /// The share of life gone by, 0 to 1, unless the curve says otherwise. Never less than that of
+    /// the key before.
     pub at: f32,
     /// The value then.
     pub value: T,
+}
+
+/// A curve or a gradient.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Curve<T> {
+    /// The same for all.
+    Keys(Vec<Key<T>>),
+    /// Each particle draws a share once, and stays that far from the one to the other. They may
+    /// cross, and have keys at different places.
+    Between {
+        /// For a draw of 0.
+        min: Vec<Key<T>>,
+        /// For a draw of 1.
+        max: Vec<Key<T>>,
+    },
+}
+
+impl<T> From<Vec<Key<T>>> for Curve<T> {
+    fn from(keys: Vec<Key<T>>) -> Self {
+        Self::Keys(keys)
+    }
+}
+
+impl<T> Curve<T> {
+    /// The keys for draws of 0 and of 1.
+    pub fn ends(&self) -> [&[Key<T>]; 2] {
+        match self {
+            Self::Keys(keys) => [keys, keys],
+            Self::Between { min, max } => [min, max],
+        }
+    }
+
+    pub(crate) fn is_drawn(&self) -> bool {
+        matches!(self, Self::Between { .. })
+    }
+
+    pub(crate) fn map<U>(&self, change: impl Fn(&T) -> U) -> Curve<U> {
+        let changed = |keys: &[Key<T>]| {
+            keys.iter().map(|key| Key { at: key.at, value: change(&key.value) }).collect()
+        };
+        match self {
+            Self::Keys(keys) => Curve::Keys(changed(keys)),
+            Self::Between { min, max } => Curve::Between { min: changed(min), max: changed(max) },
+        }
+    }
+}
+
+impl Curve<f32> {
+    /// Its highest value, or 0 if that is more.
+    pub(crate) fn peak(&self) -> f32 {
+        self.ends().into_iter().flatten().map(|key| key.value).fold(0.0, f32::max)
+    }
 }

@@ -2,6 +2,7 @@
 
 mod blend;
 mod body;
+mod curve;
 mod lineage;
 mod look;
 mod mesh;

@@ -2,10 +2,11 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::curve::with_integrals;
 use super::{Body, Tables, TickRange, shape};
 use crate::effect::{
-    Billboard, Colour, ColourRange, Effect, Emitter, Flipbook, Parameters, Playback, Range, Scale,
-    StartFrame, Trigger,
+    Affectors, Billboard, Colour, ColourRange, Curve, Effect, Emitter, Flipbook, Key, Parameters,
+    Playback, Range, Scale, StartFrame, Trigger,
 };
 use crate::layout::{self, Span, Switches, TICKS_PER_SECOND};
 
@@ -21,7 +22,8 @@ pub(super) fn bake(
     let mut baker = Baker {
         effect,
         tables,
-        variant: layout::PLANAR.when(effect.planar),
+        variant: layout::PLANAR.when(effect.planar)
+            | layout::CURVE_PAIRS.when(draws_a_curve(&emitter.affectors)),
         record: layout::Emitter {
             lifetime_min: lifetime.min as u64,
             lifetime_span: (lifetime.max - lifetime.min) as u64,
@@ -51,6 +53,15 @@ fn ends(range: Range) -> Vec2 {
     Vec2::new(range.min, range.max)
 }
 
+fn draws_a_curve(affectors: &Affectors) -> bool {
+    let Affectors { speed_curve, spin_curve, drag_curve, colour_gradient, colour_by_speed, .. } =
+        affectors;
+    [speed_curve, spin_curve, drag_curve].into_iter().flatten().any(Curve::is_drawn)
+        || [colour_gradient, colour_by_speed].into_iter().flatten().any(Curve::is_drawn)
+        || affectors.size_by_speed.as_ref().is_some_and(Curve::is_drawn)
+        || matches!(&affectors.scale, Some(Scale::Curve(curve)) if curve.is_drawn())
+}
+
 impl Baker<'_> {
     /// Drops Z in a planar effect.
     fn flat(&self, vector: Vec3) -> Vec3 {
@@ -62,6 +73,28 @@ impl Baker<'_> {
             &mut self.tables.keys,
             keys.map(|(at, value)| layout::Key { value, at, ..Default::default() }),
         )
+    }
+
+    /// `ends` are the keys for draws of 0 and of 1.
+    fn add_ends(&mut self, ends: [&[Key<Vec4>]; 2]) -> Span {
+        let ends = &ends[..1 + usize::from(self.variant.any_of(layout::CURVE_PAIRS))];
+        let length = ends.iter().map(|keys| keys.len()).max().unwrap_or(0);
+        let padded =
+            ends.iter().flat_map(|keys| (0..length).map(|at| keys[at.min(keys.len() - 1)]));
+        self.add_keys(padded.map(|key| (key.at, key.value)))
+    }
+
+    fn add_curve<T>(&mut self, curve: &Curve<T>, value: impl Fn(&T) -> Vec4) -> Span {
+        self.add_ends(curve.map(value).ends())
+    }
+
+    fn add_sizes(&mut self, curve: &Curve<Vec2>) -> Span {
+        self.add_curve(curve, |&size| Vec4::from((size, Vec2::ZERO)))
+    }
+
+    fn add_integrated(&mut self, curve: &Curve<f32>) -> Span {
+        let [min, max] = curve.ends().map(with_integrals);
+        self.add_ends([&min, &max])
     }
 
     fn colour_range(&self, range: ColourRange) -> layout::ColourRange {
@@ -83,6 +116,9 @@ impl Baker<'_> {
         self.record.shape_y = volume.half_extents.y_axis;
         self.record.shape_z = volume.half_extents.z_axis;
         self.record.shape_inner = volume.inner;
+        self.record.shape_part = volume.part;
+        self.record.shape_core = volume.core;
+        self.record.shape_flare = volume.flare;
         self.record.mesh = volume.mesh;
         self.record.position = self.flat(emitter.position);
         self.record.direction = direction;
@@ -109,7 +145,11 @@ impl Baker<'_> {
             self.variant |= layout::FORCE;
             self.record.force = self.flat(force);
         }
-        if let Some(drag) = affectors.drag {
+        if let Some(curve) = &affectors.speed_curve {
+            self.variant |= layout::SPEED_CURVE;
+            self.record.speed_curve = self.add_integrated(curve);
+        }
+        if let Some(drag) = affectors.drag.filter(|_| affectors.drag_curve.is_none()) {
             self.variant |= layout::DRAG;
             self.record.drag = drag;
         }
@@ -147,6 +187,13 @@ impl Baker<'_> {
             self.record.jostle_keeps_speed = random.keep_speed.into();
             self.record.jostle_skips_resting = random.skip_resting.into();
         }
+        if let (Some(drag), Some(curve)) = (affectors.drag, &affectors.drag_curve) {
+            stepped |= layout::DRAG_CURVE;
+            self.record.drag_curve = self.add_curve(curve, |factor| Vec4::X * (drag * factor));
+        }
+        // With drag, its integrals would differ for each lifetime.
+        let is_dragged = self.variant.any_of(layout::DRAG | layout::APPROACH);
+        stepped |= layout::SPEED_CURVE.when(affectors.speed_curve.is_some() && is_dragged);
         if let Some(limit) = affectors.speed_limit {
             stepped |= layout::SPEED_LIMIT;
             self.record.speed_limit = limit;
@@ -178,6 +225,10 @@ impl Baker<'_> {
             self.record.rotation_start = ends(rotation.start) / DEGREES_PER_TURN;
             self.record.rotation_speed = ends(rotation.speed) / DEGREES_PER_TURN;
         }
+        if let Some(curve) = &emitter.affectors.spin_curve {
+            self.variant |= layout::SPIN_CURVE;
+            self.record.spin_curve = self.add_integrated(curve);
+        }
         let billboard = emitter.look.billboard;
         if matches!(billboard, Billboard::AlongVelocity | Billboard::PerpendicularVelocity) {
             self.variant |= layout::HEADING;
@@ -190,6 +241,10 @@ impl Baker<'_> {
     fn size(&mut self, emitter: &Emitter) {
         self.record.size = emitter.size.unwrap_or(self.effect.size);
         self.record.size_factor = ends(emitter.size_factor);
+        if let Some(curve) = &emitter.affectors.size_by_speed {
+            self.variant |= layout::SIZE_BY_SPEED;
+            self.record.size_by_speed = self.add_sizes(curve);
+        }
         match &emitter.affectors.scale {
             Some(Scale::Rate(rate)) => {
                 self.variant |= layout::SCALE_RATE;
@@ -197,8 +252,7 @@ impl Baker<'_> {
             }
             Some(Scale::Curve(curve)) => {
                 self.variant |= layout::SCALE_CURVE;
-                let keys = curve.iter().map(|key| (key.at, Vec4::from((key.value, Vec2::ZERO))));
-                self.record.scale_curve = self.add_keys(keys);
+                self.record.scale_curve = self.add_sizes(curve);
             }
             Some(Scale::To(factor)) => {
                 self.variant |= layout::SCALE_TO;
@@ -217,8 +271,11 @@ impl Baker<'_> {
         }
         if let Some(gradient) = &affectors.colour_gradient {
             self.variant |= layout::COLOUR_GRADIENT;
-            self.record.gradient =
-                self.add_keys(gradient.iter().map(|key| (key.at, key.value.numbers(space))));
+            self.record.gradient = self.add_curve(gradient, |colour| colour.numbers(space));
+        }
+        if let Some(gradient) = &affectors.colour_by_speed {
+            self.variant |= layout::COLOUR_BY_SPEED;
+            self.record.colour_by_speed = self.add_curve(gradient, |colour| colour.numbers(space));
         }
         if let Some(image) = affectors.colour_image.as_ref().and_then(|named| named.pixels.as_ref())
         {

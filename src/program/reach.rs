@@ -88,6 +88,9 @@ fn motion(emitter: &EmitterProgram, tables: &Tables, carriers: Limits) -> Limits
     let coasting = life.min((record.drag + record.approach_rate).recip());
     let mut speed = launch + push * coasting;
     let mut travel = launch * coasting + push * life * coasting.min(life / 2.0);
+    let paces = record.speed_curve.within(&tables.keys).iter().map(|key| key.value.x);
+    let pace = paces.fold(1.0, f32::max);
+    (speed, travel) = (speed * pace, travel * pace);
     if emitter.variant.any_of(layout::SPEED_LIMIT) {
         travel = travel.min(record.speed_limit * life);
     }
@@ -103,14 +106,15 @@ fn motion(emitter: &EmitterProgram, tables: &Tables, carriers: Limits) -> Limits
 /// Of the largest quad, since its origin may be a corner.
 fn diagonal(emitter: &EmitterProgram, tables: &Tables, speed: f32) -> f32 {
     let (record, life) = (&emitter.record, seconds(emitter.schedule.lifetime.max) as f32);
-    let curve =
-        &tables.keys[record.scale_curve.first as usize..][..record.scale_curve.count as usize];
-    let curve =
-        curve.iter().map(|key| key.value.abs().max_element()).reduce(f32::max).unwrap_or(1.0);
+    let most = |curve: Span| {
+        let factors = curve.within(&tables.keys).iter().map(|key| key.value.abs().max_element());
+        factors.reduce(f32::max).unwrap_or(1.0)
+    };
     let size = record.size.abs()
         * largest(record.size_factor).max(largest(record.end_size_factor))
-        * curve
+        * most(record.scale_curve)
         + record.growth.max(Vec2::ZERO) * life;
     let stretch = if record.stretch == 0.0 { 0.0 } else { record.stretch * speed };
-    (size.length() + stretch) * largest(emitter.appearance.record.axis_scale)
+    (size.length() * most(record.size_by_speed) + stretch)
+        * largest(emitter.appearance.record.axis_scale)
 }

@@ -26,7 +26,16 @@ impl Catalogue {
         let (all, own) = (&mut self.tables, &program.tables);
         for emitter in &program.emitters {
             let record = self.emitters.push_mut(emitter.record);
-            for curve in [&mut record.scale_curve, &mut record.gradient, &mut record.colour_image] {
+            for curve in [
+                &mut record.scale_curve,
+                &mut record.gradient,
+                &mut record.speed_curve,
+                &mut record.spin_curve,
+                &mut record.drag_curve,
+                &mut record.size_by_speed,
+                &mut record.colour_by_speed,
+                &mut record.colour_image,
+            ] {
                 curve.first += all.keys.len() as u32;
             }
             record.fields.first += all.bodies.len() as u32;

@@ -134,7 +134,10 @@ fn an_interpolators_unset_and_unsorted_stages_count() {
         let keys = affected(&format!("affector ColourInterpolator {{ {stages} }}"))
             .affectors
             .colour_gradient;
-        keys.unwrap().iter().map(|key| (key.at, key.value.numbers(ColourSpace::Gamma))).collect()
+        keys.unwrap().ends()[0]
+            .iter()
+            .map(|key| (key.at, key.value.numbers(ColourSpace::Gamma)))
+            .collect()
     };
     let (red, grey) = (vec4(1.0, 0.0, 0.0, 1.0), vec4(0.5, 0.5, 0.5, 0.0));
     assert_eq!(keys("time0 0.25; colour0 1 0 0"), [(0.0, red), (0.25, red), (1.0, grey)]);

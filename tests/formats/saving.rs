@@ -28,6 +28,13 @@ colour_gradient = [
 [emitter.look]
 blend = "additive"
 
+[[emitter]]
+shape.cone = { radius = 0.5, angle = 25, arc = 180 }
+
+[emitter.affectors]
+speed_curve = { min = [[0, 1]], max = [[0, 1], [1, 0]] }
+size_by_speed = [[0, 1], [8, [1, 3]]]
+
 [[field]]
 kind = "vortex"
 

@@ -215,7 +215,7 @@ fn a_size_curve_that_goes_negative_flips_the_sprite() {
             for billboard in [Billboard::Camera, Billboard::PerpendicularCommon] {
                 let mut emitter = card(billboard);
                 let keys = vec![Key { at: 0.0, value: Vec2::ONE }, Key { at: 0.5, value: end }];
-                emitter.affectors.scale = Some(Scale::Curve(keys));
+                emitter.affectors.scale = Some(Scale::Curve(keys.into()));
                 emitter.look.two_sided = false;
                 let effect =
                     Effect { common_direction: Vec3::Z, common_up: Vec3::Y, ..effect([emitter]) };

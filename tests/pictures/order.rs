@@ -73,7 +73,7 @@ fn ties_go_by_instance_then_emitter_then_birth() {
         let keys =
             steps.map(|(age, colour)| Key { at: age / LIFETIME, value: Colour::Numbers(colour) });
         let mut ageing = layer(0.0, Vec4::ONE, Blend::Alpha);
-        ageing.affectors.colour_gradient = Some(keys.into());
+        ageing.affectors.colour_gradient = Some(keys.to_vec().into());
         let bursts = [1.0, 2.0, 3.0].map(|time| Burst { time, count: 1 }).into();
         for emitter in [
             Emitter { bursts: Vec::new(), rate: Some(1.0), ..ageing.clone() },

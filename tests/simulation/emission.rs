@@ -3,7 +3,7 @@ use motes::glam::{DAffine3, Vec2};
 use crate::stage::{Stage, assert_even, assert_near, effect, emitter, on_stage};
 
 /// When each particle was born, in order, by the time `until`. None may die.
-fn birth_times(stage: &mut Stage, keys: &str, until: f64) -> Vec<f64> {
+pub(crate) fn birth_times(stage: &mut Stage, keys: &str, until: f64) -> Vec<f64> {
     let particles = stage.sample(&emitter(&format!("lifetime = 1000; {keys}")), until);
     let mut times: Vec<_> =
         particles.iter().map(|particle| until - f64::from(particle.age)).collect();

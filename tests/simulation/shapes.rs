@@ -4,7 +4,7 @@ use motes::glam::{DVec3, Vec3Swizzles};
 
 use crate::stage::{Stage, assert_at, assert_even, assert_near, effect, emitter, on_stage};
 
-const BURST: &str = "bursts = [{ count = 4000 }]";
+pub(crate) const BURST: &str = "bursts = [{ count = 4000 }]";
 
 fn positions(stage: &mut Stage, keys: &str) -> Vec<DVec3> {
     stage

@@ -18,7 +18,8 @@ type Module = &'static [&'static str];
 const LOCAL: &str = "space = 'local'";
 const EFFECT: [Module; 2] = [&["", "", "planar = true"], &["", LOCAL]];
 
-const CLOSED_FORM: [Module; 14] = [
+/// For closed-form sketches, and for stepped ones.
+const SHAPES: [Module; 2] = [
     &[
         "",
         "shape.box.size = [{1 2}, {1 2}, {0 2}]",
@@ -29,6 +30,19 @@ const CLOSED_FORM: [Module; 14] = [
         "shape.ring = { size = [{2 3}, 2], inner_size = {0 1}, height = {0 1} }",
         "shape.ring = { size = {2 3}, inner_size = [{0 1}, 1], spread = 'per_axis' }",
     ],
+    &[
+        "shape.cone = { radius = {0 1}, angle = {0 90}, length = {0 2}, thickness = {0 1}, arc = {90 360} }",
+        "shape.hemisphere = { radius = {0.5 1}, thickness = {0 1} }",
+        "shape.cone = { radius = {0 1}, angle = {0 90}, length = {0 2}, thickness = {0 1} }",
+        "shape.torus = { radius = {1 2}, tube_radius = {0 1}, thickness = {0 1}, arc = {90 360} }",
+        "shape.circle = { radius = {0 2}, thickness = {0 1}, arc = {90 360} }",
+        "shape.torus = { radius = {0.5 1}, tube_radius = {0 0.5} }",
+        "shape.line.length = {1 3}",
+        "shape.sphere = { radius = {1 2}, arc = {90 360}, outwards = false }",
+    ],
+];
+
+const CLOSED_FORM: [Module; 17] = [
     &["", "", "", "radiate_from = [{-1 1}, -5, 0]"],
     &["affectors.force = [{-2 2}, {-6 -1}, {-2 2}]", "affectors.force = [0, {-9 -3}, 0]", ""],
     &["", "affectors.drag = {0 3}"],
@@ -40,7 +54,7 @@ const CLOSED_FORM: [Module; 14] = [
         "affectors.orbit = { speed = <-200 200>, radius = <0 2>, end_radius = <0 3> }",
     ],
     &[
-        "affectors.rotation = { start = <-180 180>, speed = <-300 300> }",
+        "affectors.rotation = { start = <-180 180>, speed = <-300 300> }; affectors.spin_curve = [[0.1, 1], [{0.2 0.8}, {-1 1}], [1, 0]]",
         "affectors.rotation = { start = <0 90>, end = <-400 400> }",
         "affectors.rotation = { speed = <0 90>, align = true }",
         "",
@@ -80,6 +94,25 @@ const CLOSED_FORM: [Module; 14] = [
         "look.billboard = 'perpendicular_velocity'",
     ],
     &["", "", "", "", "quota = 90"],
+    &[
+        "affectors.speed_curve = [[0.1, {1 2}], [{0.3 0.6}, 0], [0.9, {0 2}]]",
+        "",
+        "",
+        "affectors.speed_curve = { min = [[0, 1], [1, {0.2 1}]], max = [[0, {1 2}], [0.5, 1], [1, 2]] }",
+    ],
+    &["", "affectors.size_by_speed = [[{0 2}, 1], [12, [{0.5 2}, {0.5 2}]]]", ""],
+    &[
+        "",
+        "",
+        "affectors.colour_by_speed = [[0, [1, {0 1}, 0, 1]], [{8 12}, '#80c0ff80']]",
+        "",
+        "affectors.colour_by_speed = { min = [[0, '#ff0000']], max = [[1, '#00ff00'], [9, '#0000ff']] }",
+    ],
+    &[
+        "",
+        "",
+        "rate_curve = [[0, {0 1}], [{0.2 0.8}, 2], [1, 0]]; duration = <0.5 0.9>; looping = true",
+    ],
 ];
 
 const STEPPED: [Module; 5] = [
@@ -101,6 +134,14 @@ const STEPPED: [Module; 5] = [
         "[[field]]; kind = 'line'; position = [30, 0, 0]; axis = [0, 1, {-1 1}]; length = {1 9}; strength = {1 4}",
         "[[field]]; kind = 'vortex'; position = [{20 30}, 0, 0]; strength = {-4 4}; range = 60",
     ],
+];
+
+/// For stepped sketches, of which the even ones have a drag.
+const DRAG_CURVES: Module = &[
+    "affectors.drag_curve = [[0, {0 1}], [{0.2 0.8}, 2], [1, 0]]",
+    "",
+    "affectors.drag_curve = { min = [[0, 0]], max = [[0, {0 1}], [1, 3]] }",
+    "",
 ];
 
 const EMITTER: &str = "[[emitter]]; name = 'first'; rate = {60 120}; rate_over_distance = {0 9}; \
@@ -132,7 +173,9 @@ pub(crate) fn sketch(number: usize, stepped: bool, seed: u64) -> Effect {
     let in_world = !lines.contains(&LOCAL);
     lines.push(EMITTER);
     lines.extend(in_world.then_some("inherit_velocity = {0 1}"));
-    lines.extend(CLOSED_FORM.iter().enumerate().map(choose));
+    let shapes = [&SHAPES[usize::from(stepped)]];
+    lines.extend(shapes.into_iter().chain(&CLOSED_FORM).enumerate().map(choose));
+    lines.extend(stepped.then_some(choose((0, &DRAG_CURVES))));
     lines.extend(STEPPED.iter().enumerate().map(choose).filter(|_| stepped));
     lines.push(CARRIED[number % CARRIED.len()]);
 

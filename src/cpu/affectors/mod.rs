@@ -1,6 +1,7 @@
 //! The twins of `glsl/affectors/`, whose comments hold for both.
 
 mod approach;
+mod by_speed;
 mod colliders;
 mod colour_fade;
 mod colour_gradient;
@@ -8,6 +9,7 @@ mod colour_image;
 mod colour_to;
 mod curl_noise;
 mod drag;
+mod drag_curve;
 mod fields;
 mod flipbook;
 mod force;
@@ -19,9 +21,11 @@ mod rotation;
 mod scale_curve;
 mod scale_rate;
 mod scale_to;
+mod speed_curve;
 mod speed_limit;
 
 pub(super) use approach::approach;
+pub(super) use by_speed::{colour_by_speed, own_speed, size_by_speed};
 pub(super) use colliders::{Impact, colliders};
 pub(super) use colour_fade::colour_fade;
 pub(super) use colour_gradient::colour_gradient;
@@ -29,6 +33,7 @@ pub(super) use colour_image::colour_image;
 pub(super) use colour_to::colour_to;
 pub(super) use curl_noise::{Wave, waves};
 pub(super) use drag::{Glide, drag};
+pub(super) use drag_curve::drag_curve;
 pub(super) use fields::fields;
 pub(super) use flipbook::flipbook;
 pub(super) use force::force;
@@ -40,4 +45,5 @@ pub(super) use rotation::rotation;
 pub(super) use scale_curve::scale_curve;
 pub(super) use scale_rate::scale_rate;
 pub(super) use scale_to::scale_to;
+pub(super) use speed_curve::{pace_at, speed_curve};
 pub(super) use speed_limit::speed_limit;

@@ -1,4 +1,5 @@
 use crate::cpu::common::prelude::*;
+use crate::cpu::particle::curve::read_integrals;
 use crate::cpu::particle::evaluate::Particles;
 use crate::cpu::rows::Births;
 
@@ -10,8 +11,13 @@ pub(crate) fn rotation<S: Simd>(
     life_share: Floats<S>,
 ) -> Floats<S> {
     let (emitter, who, age) = (inputs.emitter, p.life.who, p.life.age);
+    let spun = if inputs.has(layout::SPIN_CURVE) {
+        read_integrals(age, &inputs.curves.spin, &p.life).y
+    } else {
+        age
+    };
     let mut start = random_in(emitter.rotation_start, who, layout::DRAW_ROTATION);
-    let mut turned = random_in(emitter.rotation_speed, who, layout::DRAW_ROTATION + 1) * age;
+    let mut turned = random_in(emitter.rotation_speed, who, layout::DRAW_ROTATION + 1) * spun;
     if inputs.has(layout::ROTATION_END) {
         turned +=
             (random_in(emitter.rotation_end, who, layout::DRAW_ROTATION + 2) - start) * life_share;

@@ -1,10 +1,10 @@
-//! All of a particle that is not its motion. It depends on age alone.
+//! All of a particle that is not its motion. It depends on age and speed alone.
 
 use super::evaluate::Particles;
 use super::mesh::mesh_colour;
 use crate::cpu::affectors::{
-    colour_fade, colour_gradient, colour_image, colour_to, flipbook, rotation, scale_curve,
-    scale_rate, scale_to,
+    colour_by_speed, colour_fade, colour_gradient, colour_image, colour_to, flipbook, rotation,
+    scale_curve, scale_rate, scale_to, size_by_speed,
 };
 use crate::cpu::common::prelude::*;
 use crate::cpu::rows::Births;
@@ -70,6 +70,7 @@ pub(super) fn appearance<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>]
         ($p:ident, $a:ident; $($switch:ident: $field:ident = $value:expr;)*) => {$(
             if inputs.has(layout::$switch) {
                 for $p in batch.iter_mut() {
+                    #[allow(unused_variables, reason = "some stages take the whole particle")]
                     let $a = &$p.appearance;
                     $p.appearance.$field = $value;
                 }
@@ -78,12 +79,14 @@ pub(super) fn appearance<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>]
     }
     stages! { p, a;
         SCALE_RATE: size = scale_rate(inputs, a.size, p.life.age);
-        SCALE_CURVE: size = scale_curve(inputs, a.size, a.life_share);
+        SCALE_CURVE: size = scale_curve(inputs, p.life.who, a.size, a.life_share);
         SCALE_TO: size = scale_to(inputs, p.life.who, a.size, a.life_share);
+        SIZE_BY_SPEED: size = size_by_speed(inputs, p);
         MESH_COLOUR: colour = a.colour * mesh_colour(inputs, p.life.who);
         COLOUR_TO: colour = colour_to(inputs, p.life.who, a.colour, a.life_share);
-        COLOUR_GRADIENT: colour = colour_gradient(inputs, a.colour, a.life_share);
+        COLOUR_GRADIENT: colour = colour_gradient(inputs, p.life.who, a.colour, a.life_share);
         COLOUR_IMAGE: colour = colour_image(inputs, a.colour, a.life_share);
+        COLOUR_BY_SPEED: colour = colour_by_speed(inputs, p);
         COLOUR_FADE: colour = colour_fade(inputs, a.colour, p.life.age, p.life.left);
         ROTATION: rotation = rotation(inputs, p, births, a.life_share);
         FLIPBOOK: frame = flipbook(inputs, p.life.who, p.life.age, a.life_share);

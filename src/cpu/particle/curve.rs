@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::life::Life;
 use crate::cpu::common::prelude::*;
+use crate::layout::Span;
 use crate::program::Catalogue;
 
 /// Before the first key, between two, or after the last.
@@ -22,12 +24,24 @@ struct Stretch {
 
 /// Keys, in the form that is soonest read.
 #[derive(Default)]
-pub(crate) struct Curve(Vec<Stretch>);
+struct Keys(Vec<Stretch>);
+
+/// Keys, or two lots between which each particle draws its own.
+pub(crate) struct Curve {
+    low: Keys,
+    high: Option<Keys>,
+    purpose: u32,
+}
 
 /// An emitter's.
 pub(crate) struct Curves {
     pub(crate) gradient: Curve,
     pub(crate) scale: Curve,
+    pub(crate) speed: Curve,
+    pub(crate) spin: Curve,
+    pub(crate) drag: Curve,
+    pub(crate) size_by_speed: Curve,
+    pub(crate) colour_by_speed: Curve,
 }
 
 /// By emitter, so that many instances share the work of making them.
@@ -35,18 +49,28 @@ pub(crate) struct Curves {
 pub(crate) struct KnownCurves(BTreeMap<u32, Curves>);
 
 impl KnownCurves {
-    pub(super) fn of(&mut self, catalogue: &Catalogue, emitter: u32) -> &Curves {
+    pub(super) fn of(&mut self, catalogue: &Catalogue, emitter: u32, in_pairs: bool) -> &Curves {
         self.0.entry(emitter).or_insert_with(|| {
             let (emitter, keys) = (&catalogue.emitters[emitter as usize], &catalogue.tables.keys);
+            let curve = |span: Span, purpose| {
+                let keys = span.within(keys);
+                let (low, high) = keys.split_at(keys.len() / if in_pairs { 2 } else { 1 });
+                Curve { low: Keys::new(low), high: in_pairs.then(|| Keys::new(high)), purpose }
+            };
             Curves {
-                gradient: Curve::new(emitter.gradient.within(keys)),
-                scale: Curve::new(emitter.scale_curve.within(keys)),
+                gradient: curve(emitter.gradient, layout::DRAW_GRADIENT),
+                scale: curve(emitter.scale_curve, layout::DRAW_SCALE_CURVE),
+                speed: curve(emitter.speed_curve, layout::DRAW_SPEED_CURVE),
+                spin: curve(emitter.spin_curve, layout::DRAW_SPIN_CURVE),
+                drag: curve(emitter.drag_curve, layout::DRAW_DRAG_CURVE),
+                size_by_speed: curve(emitter.size_by_speed, layout::DRAW_SIZE_BY_SPEED),
+                colour_by_speed: curve(emitter.colour_by_speed, layout::DRAW_COLOUR_BY_SPEED),
             }
         })
     }
 }
 
-impl Curve {
+impl Keys {
     fn new(keys: &[layout::Key]) -> Self {
         let (Some(first), Some(last)) = (keys.first(), keys.last()) else { return Self::default() };
         let level = |start, value| Piece { start, value, slope: Vec4::ZERO };
@@ -93,7 +117,7 @@ fn read_stretch<S: Simd>(Stretch { starts, values, slopes }: &Stretch, at: Float
 
 /// Linear between keys, and level beyond the outer ones. `at` is not negative.
 #[inline(always)]
-pub(crate) fn read_curve<S: Simd>(Curve(stretches): &Curve, at: Floats<S>) -> Vec4s<S> {
+fn read_keys<S: Simd>(Keys(stretches): &Keys, at: Floats<S>) -> Vec4s<S> {
     let mut value = read_stretch(&stretches[0], at);
     for stretch in &stretches[1..] {
         let reached = at.simd_ge(stretch.starts[0]);
@@ -103,4 +127,32 @@ pub(crate) fn read_curve<S: Simd>(Curve(stretches): &Curve, at: Floats<S>) -> Ve
         value = select(reached, read_stretch(stretch, at), value);
     }
     value
+}
+
+/// Out of line, since most curves are not pairs.
+#[simd]
+fn drawn<S: Simd>(at: Floats<S>, low: &Keys, high: &Keys, who: Uints<S>, purpose: u32) -> Vec4s<S> {
+    read_keys(low, at).mix(read_keys(high, at), random(who, purpose))
+}
+
+/// A particle's own curve.
+#[inline(always)]
+pub(crate) fn read_curve<S: Simd>(curve: &Curve, who: Uints<S>, at: Floats<S>) -> Vec4s<S> {
+    match &curve.high {
+        None => read_keys(&curve.low, at),
+        Some(high) => drawn(at, &curve.low, high, who, curve.purpose),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn share_of_life<S: Simd>(life: &Life<S>, age: Floats<S>) -> Floats<S> {
+    age / life.lifetime.max(1e-6)
+}
+
+/// A factor f at `age`, and the integrals of f and of f × age up to then.
+#[simd]
+pub(crate) fn read_integrals<S: Simd>(age: Floats<S>, curve: &Curve, life: &Life<S>) -> Vec3s<S> {
+    let key = read_curve(curve, life.who, share_of_life(life, age));
+    let (y, z) = (key.y * life.lifetime, key.z * life.lifetime * life.lifetime);
+    Vec3s::new(key.x, y + 0.5 * age * key.x, z + age * (age * key.x + y) / 3.0)
 }

@@ -53,7 +53,15 @@ impl<S: Simd> Particles<S> {
             flight: Flight { motion, time: word },
             wanted: none,
             target: word,
-            step: Step { lanes: none, any: false, from: word, to: word, acceleration: vector },
+            step: Step {
+                lanes: none,
+                any: false,
+                from: word,
+                to: word,
+                acceleration: vector,
+                pace: zero,
+                kept: zero,
+            },
             impact: Impact::none(simd),
             motion,
             appearance: Appearance {

@@ -1,10 +1,13 @@
 //! A particle's motion at any time of the frame: in closed form, or by steps.
 
 use super::bodies::blend_at;
+use super::curve::share_of_life;
 use super::evaluate::Particles;
 use super::life::{from_horizon, unseen_ticks};
 use super::motion::{Motion, RESTING_SPEED, coast, glide};
-use crate::cpu::affectors::{colliders, fields, host_force, orbit, radial, random_velocity};
+use crate::cpu::affectors::{
+    colliders, drag_curve, fields, host_force, orbit, pace_at, radial, random_velocity, speed_curve,
+};
 use crate::cpu::common::prelude::*;
 use crate::cpu::rows::{Births, States};
 use crate::cpu::storage::Kept;
@@ -27,6 +30,9 @@ pub(crate) struct Step<S: Simd> {
     pub(crate) from: Uints<S>,
     pub(crate) to: Uints<S>,
     pub(crate) acceleration: Vec3s<S>,
+    /// What the curves of speed and of drag multiply the velocity by, if there are any.
+    pub(crate) pace: Floats<S>,
+    pub(crate) kept: Floats<S>,
 }
 
 impl<S: Simd> Step<S> {
@@ -95,9 +101,41 @@ fn accelerate<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>]) {
     }
 }
 
+/// Reads the curves of speed and of drag half-way through the step, and applies them to its start.
+#[simd]
+fn follow_curves<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>]) {
+    for Particles { life, step, motion, .. } in stepping(batch) {
+        let ago = inputs.job.now_from_horizon - step.middle(motion).1;
+        // Whole ticks round alike at every frame rate, but those of a very old particle do not fit.
+        let age = select(
+            life.ticks.simd_eq(u32::MAX),
+            life.age - float(ago) * SECONDS_PER_TICK,
+            seconds(Wide { low: life.ticks - ago, high: all(inputs, 0) }),
+        );
+        let life_share = share_of_life(life, age);
+        (step.pace, step.kept) = (all(inputs, 1.0), all(inputs, 1.0));
+        if inputs.has(layout::SPEED_CURVE) {
+            step.pace = pace_at(inputs, life.who, life_share);
+        }
+        if inputs.has(layout::DRAG_CURVE) {
+            step.kept = drag_curve(inputs, life.who, life_share, step.seconds());
+        }
+        motion.velocity =
+            motion.velocity * select(step.lanes, step.kept * step.pace, all(inputs, 1.0));
+    }
+}
+
 #[simd]
 fn take_step<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>]) {
+    if inputs.has(layout::SPEED_CURVE | layout::DRAG_CURVE) {
+        follow_curves(inputs, batch);
+    }
     accelerate(inputs, batch);
+    if inputs.has(layout::SPEED_CURVE) {
+        for p in stepping(batch) {
+            p.step.acceleration = p.step.acceleration * p.step.pace;
+        }
+    }
     let planar = inputs.has(layout::PLANAR);
     if inputs.colliders.is_empty() {
         for p in stepping(batch) {
@@ -115,6 +153,9 @@ fn take_step<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>]) {
 
 #[inline(always)]
 fn end_step<S: Simd>(inputs: &Inputs<S>, p: &mut Particles<S>, mut end: Motion<S>) {
+    if inputs.has(layout::SPEED_CURVE | layout::DRAG_CURVE) {
+        end.velocity = end.velocity * (p.step.kept / p.step.pace);
+    }
     if inputs.has(layout::HEADING) {
         let stopped = end.velocity.length().simd_lt(RESTING_SPEED);
         if stopped.any_true() {
@@ -180,6 +221,20 @@ fn step_to<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>]) {
 pub(super) fn motion_at<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>], births: &Births) {
     if inputs.has(layout::STEPPED) {
         step_to(inputs, batch);
+        if inputs.has(layout::SPEED_CURVE) {
+            for Particles { life, motion, .. } in batch.iter_mut() {
+                let pace = pace_at(inputs, life.who, share_of_life(life, life.age));
+                motion.velocity = motion.velocity * pace;
+            }
+        }
+    } else if inputs.has(layout::SPEED_CURVE) {
+        births.read_motions(
+            batch,
+            #[inline(always)]
+            |p, position, velocity| {
+                p.motion = speed_curve(inputs, &p.life, Motion::new(position, velocity), p.steady);
+            },
+        );
     } else {
         births.read_motions(
             batch,

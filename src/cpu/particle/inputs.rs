@@ -15,6 +15,7 @@ fn never_drawing() -> Switches {
     use layout::*;
     let at_birth = SHAPE_BOX | SHAPE_RING | SHAPE_SHELL | SPREAD_PER_AXIS | RADIATE | PLANAR;
     let at_birth = at_birth | SHAPE_MESH | MESH_NORMALS;
+    let at_birth = at_birth | SHAPE_PART | SHAPE_CONE | SHAPE_TORUS | OUTWARDS;
     at_birth | FORCE | DRAG | SCALE_RATE | SCALE_CURVE | COLOUR_GRADIENT | COLOUR_FADE | DYED
 }
 
@@ -76,7 +77,7 @@ impl<'a, S: Simd> Inputs<'a, S> {
             job,
             emitter,
             switches,
-            curves: curves.of(&plan.catalogue, job.emitter),
+            curves: curves.of(&plan.catalogue, job.emitter, switches.any_of(layout::CURVE_PAIRS)),
             shared_scale,
             is_brief,
             draws: !starts_alike(emitter)

@@ -1,12 +1,13 @@
 //! What drawing needs of a particle, as the words of its records.
 
 use super::evaluate::Particles;
+use crate::cpu::affectors::own_speed;
 use crate::cpu::common::prelude::*;
 
 #[inline(always)]
 fn stretched_size<S: Simd>(inputs: &Inputs<S>, p: &Particles<S>) -> Vec2s<S> {
     let size = p.appearance.size;
-    let extra = inputs.emitter.stretch * (p.motion.velocity / p.scale.abs().max(1e-9)).length();
+    let extra = inputs.emitter.stretch * own_speed(p);
     Vec2s { y: size.y + select(size.y.simd_lt(0.0), -extra, extra), ..size }
 }
 

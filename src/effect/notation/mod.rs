@@ -1,14 +1,16 @@
 //! The short ways of writing values in a file, where serde's derived ones would be clumsy.
 
 mod colour;
+mod curve;
 mod layers;
 mod look;
 mod numbers;
 pub(super) mod omit;
 pub(super) mod unset;
 
+pub(super) use curve::{optional_size_curve, size_curve};
 pub(super) use look::{FlipbookTable, blend};
-pub(super) use numbers::{optional_size, size, size_keys};
+pub(super) use numbers::{optional_size, size};
 
 use std::fmt;
 use std::marker::PhantomData;

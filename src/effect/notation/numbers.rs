@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::effect::{Key, Range};
 
 /// `N` numbers, written as one when they are all the same.
-struct Numbers<const N: usize>([f32; N]);
+pub(super) struct Numbers<const N: usize>(pub(super) [f32; N]);
 
 impl<const N: usize> Serialize for Numbers<N> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
@@ -70,7 +70,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for KeyVisitor<T> {
     type Value = Key<T>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("each key as `[share of life, value]`")
+        f.write_str("each key as `[share of life, value]` or `[speed, value]`")
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Key<T>, A::Error> {
@@ -115,21 +115,5 @@ pub(crate) mod optional_size {
         from: D,
     ) -> Result<Option<Vec2>, D::Error> {
         Ok(Option::<Numbers<2>>::deserialize(from)?.map(|numbers| numbers.0.into()))
-    }
-}
-
-/// Keys whose values are each a [`size`].
-pub(crate) mod size_keys {
-    use super::{Deserialize, Deserializer, Key, Numbers, Serializer, Vec2};
-
-    pub(crate) fn serialize<S: Serializer>(keys: &[Key<Vec2>], to: S) -> Result<S::Ok, S::Error> {
-        to.collect_seq(keys.iter().map(|key| (key.at, Numbers(key.value.to_array()))))
-    }
-
-    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
-        from: D,
-    ) -> Result<Vec<Key<Vec2>>, D::Error> {
-        let keys = Vec::<Key<Numbers<2>>>::deserialize(from)?.into_iter();
-        Ok(keys.map(|key| Key { at: key.at, value: key.value.0.into() }).collect())
     }
 }

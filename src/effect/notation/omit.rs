@@ -13,6 +13,10 @@ pub(crate) fn one(value: &f32) -> bool {
     *value == 1.0
 }
 
+pub(crate) fn whole_turn(degrees: &f32) -> bool {
+    *degrees == 360.0
+}
+
 pub(crate) fn yes(value: &bool) -> bool {
     *value
 }

@@ -1,11 +1,14 @@
 //! Checks an emitter's affectors.
 
-use super::check::{ANY, Check, NOT_NEGATIVE, SECONDS, SHARE};
+use glam::Vec2;
+
+use super::check::{ANY, Check, NOT_NEGATIVE, Over, SECONDS, SHARE};
 use crate::effect::{Affectors, Scale};
 
 pub(super) fn affectors(check: &mut Check, affectors: &Affectors) {
     closed_form_motion(check, affectors);
     stepped_motion(check, affectors);
+    motion_curves(check, affectors);
     outline(check, affectors);
     colour(check, affectors);
 }
@@ -48,6 +51,27 @@ fn stepped_motion(check: &mut Check, affectors: &Affectors) {
     }
 }
 
+fn motion_curves(check: &mut Check, affectors: &Affectors) {
+    let factor = |key: &mut Check, factor| key.number(factor, NOT_NEGATIVE);
+    if let Some(curve) = &affectors.speed_curve {
+        check.at("speed_curve").curve(curve, Over::Life, factor);
+    }
+    if let Some(curve) = &affectors.drag_curve {
+        let mut check = check.at("drag_curve");
+        if check.curve(curve, Over::Life, factor) && affectors.drag.is_none() {
+            check.idle("with no drag to multiply", "set `drag`");
+        }
+    }
+    if let Some(curve) = &affectors.spin_curve {
+        let mut check = check.at("spin_curve");
+        if check.curve(curve, Over::Life, |key, factor| key.number(factor, ANY))
+            && affectors.rotation.is_none_or(|rotation| rotation.speed == 0.0.into())
+        {
+            check.idle("with no spin to multiply", "set `rotation.speed`");
+        }
+    }
+}
+
 fn outline(check: &mut Check, affectors: &Affectors) {
     if let Some(rotation) = affectors.rotation {
         check.at("rotation").at("start").range(rotation.start, ANY);
@@ -55,6 +79,10 @@ fn outline(check: &mut Check, affectors: &Affectors) {
         if let Some(end) = rotation.end {
             check.at("rotation").at("end").range(end, ANY);
         }
+    }
+    let factors = |key: &mut Check, factors: Vec2| key.numbers(factors.as_ref(), ANY);
+    if let Some(curve) = &affectors.size_by_speed {
+        check.at("size_by_speed").curve(curve, Over::Speed, factors);
     }
     match &affectors.scale {
         None => {}
@@ -64,11 +92,8 @@ fn outline(check: &mut Check, affectors: &Affectors) {
         Some(Scale::To(factor)) => {
             check.at("scale").at("to").range(*factor, ANY);
         }
-        Some(Scale::Curve(keys)) => {
-            check
-                .at("scale")
-                .at("curve")
-                .keys(keys, |key, factors| key.numbers(factors.as_ref(), ANY));
+        Some(Scale::Curve(curve)) => {
+            check.at("scale").at("curve").curve(curve, Over::Life, factors);
         }
     }
 }
@@ -77,8 +102,11 @@ fn colour(check: &mut Check, affectors: &Affectors) {
     if let Some(range) = affectors.colour_to {
         check.at("colour_to").colour_range(range);
     }
-    if let Some(keys) = &affectors.colour_gradient {
-        check.at("colour_gradient").keys(keys, |key, colour| key.colour(colour));
+    if let Some(curve) = &affectors.colour_gradient {
+        check.at("colour_gradient").curve(curve, Over::Life, |key, colour| key.colour(colour));
+    }
+    if let Some(curve) = &affectors.colour_by_speed {
+        check.at("colour_by_speed").curve(curve, Over::Speed, |key, colour| key.colour(colour));
     }
     if let Some(image) = &affectors.colour_image {
         check.at("colour_image").named_image(image);

@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 
 use crate::effect::limits::{MAX_IMAGE_SIDE, MAX_KEYS, MAX_MAGNITUDE, MAX_SECONDS};
-use crate::effect::{Colour, ColourRange, Image, Key, KeyPath, NamedImage, Problem, Range, Step};
+use crate::effect::{
+    Colour, ColourRange, Curve, Image, Key, KeyPath, NamedImage, Problem, Range, Step,
+};
 
 pub(super) type Bounds = RangeInclusive<f32>;
 
@@ -13,6 +15,14 @@ pub(super) const ANY: Bounds = -MAX_MAGNITUDE..=MAX_MAGNITUDE;
 pub(super) const NOT_NEGATIVE: Bounds = 0.0..=MAX_MAGNITUDE;
 pub(super) const SECONDS: Bounds = 0.0..=MAX_SECONDS;
 pub(super) const SHARE: Bounds = 0.0..=1.0;
+
+/// What a curve's keys are placed along.
+#[derive(Clone, Copy)]
+pub(super) enum Over {
+    Life,
+    Duration,
+    Speed,
+}
 
 /// Checks the value at one path. A method that returns a `bool` says whether the value passed, so
 /// that one fault is not reported twice.
@@ -124,17 +134,44 @@ impl Check<'_> {
         }
     }
 
-    pub(super) fn keys<T: Copy>(&mut self, keys: &[Key<T>], value: impl Fn(&mut Check, T) -> bool) {
+    pub(super) fn curve<T: Copy>(
+        &mut self,
+        curve: &Curve<T>,
+        over: Over,
+        value: impl Fn(&mut Check, T) -> bool,
+    ) -> bool {
+        let before = self.problems.len();
+        match curve {
+            Curve::Keys(keys) => self.keys(keys, over, &value),
+            Curve::Between { min, max } => {
+                self.at("min").keys(min, over, &value);
+                self.at("max").keys(max, over, &value);
+            }
+        }
+        self.problems.len() == before
+    }
+
+    fn keys<T: Copy>(
+        &mut self,
+        keys: &[Key<T>],
+        over: Over,
+        value: impl Fn(&mut Check, T) -> bool,
+    ) {
+        let (place, bounds) = match over {
+            Over::Life => ("share of life", SHARE),
+            Over::Duration => ("share of the duration", SHARE),
+            Over::Speed => ("speed", NOT_NEGATIVE),
+        };
         if keys.is_empty() {
-            self.fail("has no keys", "add a `[share of life, value]`, or leave it out");
+            self.fail("has no keys", format!("add a `[{place}, value]`, or leave it out"));
         }
         self.length(keys.len(), MAX_KEYS);
         let mut before = 0.0;
         for (index, key) in keys.iter().enumerate() {
             let mut check = self.at(index);
-            if !SHARE.contains(&key.at) {
-                check
-                    .fail(format!("has a key at {:?}", key.at), "use a share of life, from 0 to 1");
+            if !bounds.contains(&key.at) {
+                let remedy = format!("use a {place}, from 0 to {}", bounds.end());
+                check.fail(format!("has a key at {:?}", key.at), remedy);
             } else if key.at < std::mem::replace(&mut before, key.at) {
                 check.fail("has a key earlier than the one before it", "put the keys in order");
             }

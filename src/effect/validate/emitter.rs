@@ -1,8 +1,8 @@
 //! Checks when and where an emitter's particles are born.
 
-use super::check::{ANY, Check, NOT_NEGATIVE, SECONDS};
+use super::check::{ANY, Check, NOT_NEGATIVE, Over, SECONDS, SHARE};
 use crate::effect::limits::{MAX_KEYS, MAX_RATE, MIN_LOOP_SECONDS, MIN_RATE};
-use crate::effect::{Effect, Emitter, Shape, Space};
+use crate::effect::{Cone, Curve, Effect, Emitter, Round, Shape, Space, Torus};
 
 /// Returns whether the timing is sound enough to count particles by.
 pub(super) fn timing(check: &mut Check, emitter: &Emitter) -> bool {
@@ -13,11 +13,34 @@ pub(super) fn timing(check: &mut Check, emitter: &Emitter) -> bool {
     if let Some(rate) = emitter.rate.filter(|&rate| rate != 0.0) {
         sound &= check.at("rate").number(rate, MIN_RATE..=MAX_RATE);
     }
+    if let Some(curve) = &emitter.rate_curve {
+        sound &= rate_curve(&mut check.at("rate_curve"), curve, emitter);
+    }
     check.at("rate_over_distance").number(emitter.rate_over_distance, NOT_NEGATIVE);
     check.at("quota").quota(emitter.quota);
     check.at("delay").range(emitter.delay, SECONDS);
     bursts(&mut check.at("bursts"), emitter);
     sound & loops(check, emitter)
+}
+
+fn rate_curve(check: &mut Check, curve: &Curve<f32>, emitter: &Emitter) -> bool {
+    if !check.curve(curve, Over::Duration, |key, factor| key.number(factor, NOT_NEGATIVE)) {
+        return false;
+    }
+    let (rate, peak) = (emitter.births_per_second(), emitter.peak_rate());
+    if emitter.duration.is_none() {
+        check.idle("while the emitter never stops", "give it a `duration`");
+    } else if rate == 0.0 {
+        check.idle("with no rate to multiply", "give the emitter a `rate`");
+    } else if (MIN_RATE..=MAX_RATE).contains(&rate) && !(MIN_RATE..=MAX_RATE).contains(&peak) {
+        check.fail(
+            format!("makes the highest rate {peak:?}"),
+            format!("change it or `rate` to make that {MIN_RATE} to {MAX_RATE}"),
+        );
+    } else {
+        return true;
+    }
+    false
 }
 
 fn loops(check: &mut Check, emitter: &Emitter) -> bool {
@@ -114,7 +137,39 @@ fn shape(check: &mut Check, shape: &Shape) {
         Shape::Ring { size, inner_size, height, .. } => {
             extents(&mut check.at("ring"), size.as_ref(), inner_size.as_ref(), height);
         }
+        Shape::Sphere(Round { radius, thickness, arc, .. }) => {
+            round(&mut check.at("sphere"), radius, thickness, arc);
+        }
+        Shape::Hemisphere(Round { radius, thickness, arc, .. }) => {
+            round(&mut check.at("hemisphere"), radius, thickness, arc);
+        }
+        Shape::Circle(Round { radius, thickness, arc, .. }) => {
+            round(&mut check.at("circle"), radius, thickness, arc);
+        }
+        Shape::Cone(Cone { radius, angle, length, thickness, arc }) => {
+            let check = &mut check.at("cone");
+            round(check, radius, thickness, arc);
+            check.at("angle").number(angle, 0.0..=90.0);
+            check.at("length").number(length, NOT_NEGATIVE);
+        }
+        Shape::Torus(Torus { radius, tube_radius, thickness, arc, .. }) => {
+            let check = &mut check.at("torus");
+            round(check, radius, thickness, arc);
+            let mut tube = check.at("tube_radius");
+            if tube.number(tube_radius, NOT_NEGATIVE) && (0.0..tube_radius).contains(&radius) {
+                tube.fail("is larger than `radius`", "make it no larger");
+            }
+        }
+        Shape::Line { length } => {
+            check.at("line").at("length").number(length, NOT_NEGATIVE);
+        }
     }
+}
+
+fn round(check: &mut Check, radius: f32, thickness: f32, arc: f32) {
+    check.at("radius").number(radius, NOT_NEGATIVE);
+    check.at("thickness").number(thickness, SHARE);
+    check.at("arc").number(arc, 0.0..=360.0);
 }
 
 fn extents(check: &mut Check, size: &[f32], inner_size: &[f32], height: f32) {

@@ -2,7 +2,7 @@
 
 use super::check::Check;
 use super::room::{births_within, limit, span};
-use crate::effect::limits::{MAX_LIVING_LOOPS, MAX_REACHED_QUOTA};
+use crate::effect::limits::{MAX_LIVING_LOOPS, MAX_REACHED_QUOTA, RATE_CURVE_PARTS};
 use crate::effect::{Effect, Emitter};
 
 /// Every emitter's timing and lineage must be sound.
@@ -43,5 +43,9 @@ fn living_loops(emitter: &Emitter, effect: &Effect) -> f64 {
     let span = span(emitter, effect);
     let quota = limit(emitter.quota).min(limit(effect.quota));
     let kept = births_within(emitter, span).min(quota * span / f64::from(emitter.lifetime.max));
-    kept.min(span / f64::from(on.min + emitter.loop_delay.min))
+    // Each part of a rate's curve is remembered as a loop is.
+    let parts = emitter.rate_curve.as_ref().map_or(1, |curve| {
+        RATE_CURVE_PARTS as usize + curve.ends().iter().map(|keys| keys.len()).sum::<usize>()
+    });
+    kept.min(parts as f64 * span / f64::from(on.min + emitter.loop_delay.min))
 }

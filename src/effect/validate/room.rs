@@ -80,5 +80,5 @@ pub(super) fn births_within(emitter: &Emitter, seconds: f64) -> f64 {
     };
     let on_time = emitter.duration.map_or(seconds, |on| seconds.min(loops * f64::from(on.max)));
     let in_bursts: f64 = emitter.bursts.iter().map(|burst| f64::from(burst.count)).sum();
-    f64::from(emitter.births_per_second()) * on_time + in_bursts * loops
+    f64::from(emitter.peak_rate()) * on_time + in_bursts * loops
 }

@@ -124,8 +124,9 @@ impl<'de> VariantAccess<'de> for BareName<'_> {
         Ok(())
     }
 
-    fn newtype_variant_seed<T: DeserializeSeed<'de>>(self, _: T) -> Result<T::Value, Fault> {
-        Err(needs_settings())
+    fn newtype_variant_seed<T: DeserializeSeed<'de>>(self, seed: T) -> Result<T::Value, Fault> {
+        let nothing = MapAccessDeserializer::new(Entries(Vec::new()));
+        seed.deserialize(nothing).map_err(|_| needs_settings())
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, _: usize, _: V) -> Result<V::Value, Fault> {

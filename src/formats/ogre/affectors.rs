@@ -172,7 +172,9 @@ impl Folded {
             emitter.colour = Colour::WHITE.into();
         }
         match (&self.ramp, self.fade) {
-            (Some(Ramp::Keys(keys)), _) => emitter.affectors.colour_gradient = Some(keys.clone()),
+            (Some(Ramp::Keys(keys)), _) => {
+                emitter.affectors.colour_gradient = Some(keys.clone().into())
+            }
             (Some(Ramp::Image(image, _)), _) => {
                 emitter.affectors.colour_image = Some(image.clone())
             }

@@ -19,7 +19,7 @@ pub(crate) struct Cursor {
     /// The next births. Empty when there are no more, or none until the host acts.
     upcoming: Births,
     /// The births that would come if the emitter were always on. A rate's are on a clock that
-    /// runs only while it is, and a distance's are those that the latest move earned.
+    /// runs only while it is, at the pace of any curve, and a distance's are those that the latest move earned.
     offered: Births,
     /// The share of the next birth that had been earned when those were worked out.
     earned: f64,
@@ -39,7 +39,11 @@ impl Cursor {
         let none = Births::default();
         let mut cursor = Self { upcoming: none, offered: none, earned: 0.0, factor };
         if let Source::Rate { interval } = *sequence.source {
-            cursor.offer(interval, 0);
+            cursor.offer(sequence, interval, 0);
+            if sequence.timeline.pacing().is_some() {
+                // No piece has the very first tick.
+                cursor.offered.start = cursor.offered.start.max(moment(1));
+            }
         }
         cursor.go_to(sequence, 0);
         cursor
@@ -56,21 +60,27 @@ impl Cursor {
         }
         let Source::Rate { interval } = *sequence.source else { return };
         let Some(period) = sequence.timeline.period_reaching(tick + 1) else { return };
-        let on_time = period.on_before + (tick - period.start).max(0);
+        let on_time = match sequence.timeline.pacing() {
+            Some(pacing) => pacing.piece_reaching(&period, tick + 1).reading_at(tick),
+            None => period.on_before + (tick - period.start).max(0),
+        };
         if self.offered.count > 0 {
-            self.offered.split_before(unborn_from(&period, tick + 1));
+            let born = self.born_of_rate(sequence, &period, tick + 1);
+            self.offered.split_off(born - self.offered.first);
             let wait = self.offered.start - HALF_TICK - moment(on_time);
             self.earned = 1.0 - wait as f64 / self.offered.interval as f64;
         }
-        self.offer(interval, on_time);
+        self.offer(sequence, interval, on_time);
         self.offered.start = self.offered.start.max(moment(on_time + 1));
         self.go_to(sequence, self.offered.first);
     }
 
     /// Offers a rate's births from `on_time` on. One too slow for an interval offers none.
-    fn offer(&mut self, written: u64, on_time: Ticks) {
-        let scaled = (written as f64 / f64::from(self.factor)).max(SHORTEST_INTERVAL);
-        let interval = if self.factor == 1.0 { written } else { scaled as u64 };
+    fn offer(&mut self, sequence: Sequence, written: u64, on_time: Ticks) {
+        let mean = sequence.timeline.pacing().map_or(1.0, |pacing| pacing.mean());
+        let factor = f64::from(self.factor) * mean;
+        let scaled = (written as f64 / factor).max(SHORTEST_INTERVAL);
+        let interval = if factor == 1.0 { written } else { scaled as u64 };
         let wait = Moment::from(interval) - (self.earned * interval as f64) as Moment;
         self.offered = Births {
             count: if interval < u64::MAX { ENDLESS } else { 0 },
@@ -163,6 +173,12 @@ impl Cursor {
                 let mut on_clock = self.offered;
                 on_clock.split_off(number - on_clock.first);
                 let period = timeline.period_completing(on_clock.first_tick())?;
+                if let Some(pacing) = timeline.pacing() {
+                    let piece = pacing.piece_completing(&period, on_clock.first_tick());
+                    let mut births = piece.births(self.offered);
+                    births.split_off(on_clock.first - births.first);
+                    return Some(births);
+                }
                 let births = on_clock.split_before(period.on_before + period.length + 1);
                 Some(Births {
                     start: births.start + moment(period.start - period.on_before),
@@ -199,9 +215,7 @@ impl Cursor {
         let period = sequence.timeline.period_reaching(tick)?;
         Some(match sequence.source {
             Source::Idle => 0,
-            Source::Rate { .. } => {
-                self.offered.first + self.offered.count_before(unborn_from(&period, tick))
-            }
+            Source::Rate { .. } => self.born_of_rate(sequence, &period, tick),
             Source::Bursts { bursts, total } => {
                 let fired = bursts.iter().filter(|burst| period.start + burst.time < tick);
                 (period.index as u64).wrapping_mul(*total)
@@ -209,6 +223,15 @@ impl Cursor {
             }
             Source::Distance { .. } => self.offered.first + self.offered.count_before(tick),
         })
+    }
+
+    /// How many of a rate are born before `tick`, which `period` reaches.
+    fn born_of_rate(&self, sequence: Sequence, period: &Period, tick: Ticks) -> u64 {
+        let Some(pacing) = sequence.timeline.pacing() else {
+            return self.offered.first + self.offered.count_before(unborn_from(period, tick));
+        };
+        let births = pacing.piece_reaching(period, tick).births(self.offered);
+        births.first + births.count_before(tick)
     }
 }
 

@@ -2,10 +2,12 @@
 
 mod births;
 mod cursor;
+mod pacing;
 mod timeline;
 
 pub(crate) use births::Births;
 pub(crate) use cursor::{Cursor, Sequence};
+use pacing::RateCurve;
 pub(crate) use timeline::Timeline;
 
 use crate::effect::{Emitter, Range};
@@ -78,6 +80,8 @@ pub(crate) struct Schedule {
     /// `None` does not loop.
     pub(crate) loop_delay: Option<TickRange>,
     pub(crate) sources: Vec<Source>,
+    /// Multiplies a [`Source::Rate`] over each duration.
+    rate_curve: Option<RateCurve>,
 }
 
 const TICK_FRACTIONS: f64 = (1u64 << 32) as f64;
@@ -118,6 +122,7 @@ impl Schedule {
             duration: emitter.duration.map(TickRange::of),
             loop_delay: emitter.looping.then(|| TickRange::of(emitter.loop_delay)),
             sources,
+            rate_curve: emitter.rate_curve.as_ref().map(RateCurve::of),
         }
     }
 
@@ -129,7 +134,10 @@ impl Schedule {
     /// The most births a tick that `source` keeps up for long.
     pub(crate) fn sustained_rate(&self, source: &Source) -> f64 {
         match source {
-            Source::Rate { interval } => TICK_FRACTIONS / *interval as f64,
+            Source::Rate { interval } => {
+                let peak = self.rate_curve.as_ref().map_or(1.0, |curve| curve.peak);
+                peak * TICK_FRACTIONS / *interval as f64
+            }
             Source::Bursts { total, .. } => {
                 self.shortest_loop().map_or(0.0, |ticks| *total as f64 / ticks)
             }
@@ -150,7 +158,9 @@ impl Schedule {
             Source::Idle => 0,
             _ => 1,
         };
-        self.sustained_rate(source) * (window + 1) as f64 + at_the_ends as f64
+        // A curve's pieces are rounded to whole ticks of both clocks, at each end of the window.
+        let rounding = if self.rate_curve.is_some() { 4 } else { 0 };
+        self.sustained_rate(source) * (window + 1 + rounding) as f64 + at_the_ends as f64
     }
 
     pub(super) fn most_alive(&self) -> f64 {

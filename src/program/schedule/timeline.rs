@@ -1,5 +1,6 @@
 //! When an emitter is switched on.
 
+use super::pacing::Pacing;
 use super::{Schedule, TickRange, Ticks};
 use crate::program::random::{identity, random_bits};
 
@@ -12,6 +13,7 @@ const FOR_EVER: Ticks = Ticks::MAX / 4;
 const DRAW_DELAY: u32 = 1000;
 const DRAW_DURATION: u32 = 1001;
 const DRAW_LOOP_DELAY: u32 = 1002;
+const DRAW_RATE_CURVE: u32 = 1003;
 
 /// One stretch of being on. Both its ends belong to it.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +39,12 @@ pub(crate) struct Timeline<'a> {
 }
 
 impl Timeline<'_> {
+    pub(super) fn pacing(&self) -> Option<Pacing<'_>> {
+        let curve = self.schedule.rate_curve.as_ref()?;
+        let bits = random_bits(identity(self.seed, 0), DRAW_RATE_CURVE);
+        Some(curve.drawn(f64::from(bits) / f64::from(u32::MAX)))
+    }
+
     pub(crate) fn period(&self, index: i64) -> Option<Period> {
         self.block(index / BLOCK).find(|period| period.index == index)
     }
