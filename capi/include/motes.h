@@ -82,6 +82,17 @@ typedef enum {
     MOTES_SIMULATOR_CPU,
 } MotesSimulator;
 
+/// What keeps a device from simulating an effect.
+typedef enum {
+    MOTES_OBSTACLE_NONE,
+    /// It has too few storage buffers for a shader stage.
+    MOTES_OBSTACLE_STORAGE_BUFFERS,
+    /// What one instance keeps between frames would outgrow a binding.
+    MOTES_OBSTACLE_TOO_LARGE,
+    /// Its driver could not build the effect's pipelines.
+    MOTES_OBSTACLE_DRIVER,
+} MotesObstacle;
+
 /// The space of what shaders write to an image, or read from it.
 typedef enum {
     /// Gamma for UNORM formats. Linear for floats, and for sRGB formats, which convert by themselves.
@@ -345,12 +356,21 @@ typedef struct {
     uint64_t id;
 } MotesEffect;
 
+/// Has an emitter's particles born on one of the host's meshes, as it is now.
+typedef struct {
+    /// The emitter's name. If its shape is a mesh already, its scale, mask and texture stay.
+    const char *emitter;
+    const MotesMesh *mesh;
+} MotesEmitterMesh;
+
 /// One of a file's effects, and how to add it. The GPU gets its `_shader` variant if there is one.
 typedef struct {
     size_t struct_size;
     const MotesFile *file;
     /// Null is the first.
     const char *name;
+    const MotesEmitterMesh *meshes;
+    size_t mesh_count;
     MotesSimulator simulator;
     /// Motes draws none of it, because the host does, with `motes_request_particles`.
     bool hidden;
@@ -856,6 +876,11 @@ MotesResult motes_remove_effect(MotesContext *motes, MotesEffect effect);
 MotesResult motes_get_simulator(const MotesContext *motes,
                                 MotesEffect effect,
                                 MotesSimulator *simulator);
+
+/// Says why `MOTES_SIMULATOR_AUTO` gave an effect to the CPU, if it did.
+MotesResult motes_get_obstacle(const MotesContext *motes,
+                               MotesEffect effect,
+                               MotesObstacle *obstacle);
 
 /// Makes a loader for a context that has a device.
 MotesResult motes_create_loader(const MotesContext *motes, MotesLoader **loader);

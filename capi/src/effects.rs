@@ -3,13 +3,17 @@
 use std::ffi::c_char;
 
 use bytemuck::CheckedBitPattern;
+use motes::effect::{MeshShape, NamedMesh, Shape};
 use motes::formats::LoadOptions;
-use motes::{EffectDesc, EffectId, Playable, PlayableFile, Simulator, SimulatorChoice};
+use motes::{
+    EffectDesc, EffectId, Error, Obstacle, Playable, PlayableFile, Simulator, SimulatorChoice,
+};
 
 use crate::arguments::{Array, Desc, Out, Unchecked, required};
 use crate::context::{MotesContext, Player, change, consult, on_either};
 use crate::files::{MotesFile, diagnostics};
 use crate::handles::MotesEffect;
+use crate::mesh::MotesMesh;
 use crate::result::{Fault, MotesResult, MotesSeverity, Result};
 
 /// What works out an effect's particles.
@@ -24,6 +28,45 @@ pub(crate) enum MotesSimulator {
     Cpu,
 }
 
+/// What keeps a device from simulating an effect.
+#[repr(C)]
+pub(crate) enum MotesObstacle {
+    None,
+    /// It has too few storage buffers for a shader stage.
+    StorageBuffers,
+    /// What one instance keeps between frames would outgrow a binding.
+    TooLarge,
+    /// Its driver could not build the effect's pipelines.
+    Driver,
+}
+
+/// Has an emitter's particles born on one of the host's meshes, as it is now.
+#[repr(C)]
+pub(crate) struct MotesEmitterMesh<'a> {
+    /// The emitter's name. If its shape is a mesh already, its scale, mask and texture stay.
+    emitter: Array<c_char>,
+    mesh: Option<&'a MotesMesh>,
+}
+
+impl MotesEmitterMesh<'_> {
+    fn apply(&self, Playable { plain, shader }: &mut Playable) -> Result<()> {
+        let name = self.emitter.text("emitter")?;
+        let mesh = NamedMesh::new(name, required(self.mesh, "mesh")?.surface.mesh().clone());
+        let known = Vec::from_iter(plain.emitters.iter().map(|emitter| emitter.name.clone()));
+        if !known.iter().any(|other| other == name) {
+            return Err(Error::Unknown { what: "emitter", name: name.into(), known }.into());
+        }
+        let emitters = shader.iter_mut().chain([plain]).flat_map(|effect| &mut effect.emitters);
+        for emitter in emitters.filter(|emitter| emitter.name == name) {
+            match &mut emitter.shape {
+                Shape::Mesh(shape) => shape.file = mesh.clone(),
+                other => *other = Shape::Mesh(MeshShape::new(mesh.clone())),
+            }
+        }
+        Ok(())
+    }
+}
+
 /// One of a file's effects, and how to add it. The GPU gets its `_shader` variant if there is one.
 #[repr(C)]
 pub(crate) struct MotesEffectDesc<'a> {
@@ -31,6 +74,8 @@ pub(crate) struct MotesEffectDesc<'a> {
     file: Option<&'a MotesFile>,
     /// Null is the first.
     name: Array<c_char>,
+    meshes: Array<MotesEmitterMesh<'a>>,
+    mesh_count: usize,
     simulator: Unchecked<MotesSimulator>,
     /// Motes draws none of it, because the host does, with `motes_request_particles`.
     hidden: Unchecked<bool>,
@@ -40,7 +85,12 @@ pub(crate) struct MotesEffectDesc<'a> {
 
 impl MotesEffectDesc<'_> {
     pub(crate) fn playable(&self) -> Result<Playable> {
-        required(self.file, "file")?.playable(&self.name)
+        let mut playable = required(self.file, "file")?.playable(&self.name)?;
+        // SAFETY: the count is the one beside it.
+        for mesh in unsafe { self.meshes.items(self.mesh_count, "meshes") }? {
+            mesh.apply(&mut playable)?;
+        }
+        Ok(playable)
     }
 
     pub(crate) fn to_rust<'a>(&self, playable: &'a Playable) -> Result<EffectDesc<'a>> {
@@ -138,6 +188,25 @@ extern "C" fn motes_get_simulator(
             Ok(match motes.player.device()?.simulator(effect.key()?)? {
                 Simulator::Gpu => MotesSimulator::Gpu,
                 Simulator::Cpu => MotesSimulator::Cpu,
+            })
+        })
+    })
+}
+
+/// Says why `MOTES_SIMULATOR_AUTO` gave an effect to the CPU, if it did.
+#[unsafe(no_mangle)]
+extern "C" fn motes_get_obstacle(
+    motes: Option<&MotesContext>,
+    effect: MotesEffect,
+    obstacle: Out<MotesObstacle>,
+) -> MotesResult {
+    consult(motes, |motes| {
+        obstacle.put("obstacle", || {
+            Ok(match motes.player.device()?.obstacle(effect.key()?)? {
+                None => MotesObstacle::None,
+                Some(Obstacle::StorageBuffers { .. }) => MotesObstacle::StorageBuffers,
+                Some(Obstacle::TooLarge { .. }) => MotesObstacle::TooLarge,
+                Some(_) => MotesObstacle::Driver,
             })
         })
     })

@@ -1,4 +1,4 @@
-// Checks that report, and go on.
+// Checks that report the first 20 failures, and go on.
 #include <math.h>
 #include <motes.h>
 #include <stdio.h>
@@ -7,7 +7,7 @@
 static int failures;
 
 static inline void check(bool right, const char *claim, const char *file, int line) {
-    if (right) return;
+    if (right || failures == 20) return;
     fprintf(stderr, "%s:%d: %s\n  last error: %s\n", file, line, claim, motes_last_error());
     failures++;
 }
@@ -25,7 +25,10 @@ static inline MotesFile *load_toml(const char *toml) {
 
 static inline MotesEffect add_toml(MotesContext *motes, const char *toml) {
     MotesFile *file = load_toml(toml);
-    MotesEffectDesc desc = {sizeof desc, file, NULL, MOTES_SIMULATOR_AUTO, false, false};
+    MotesEffectDesc desc;
+    memset(&desc, 0, sizeof desc);
+    desc.struct_size = sizeof desc;
+    desc.file = file;
     MotesEffect effect = {0};
     OK(motes_add_effect(motes, &desc, &effect));
     motes_free_file(file);

@@ -140,7 +140,9 @@ void game_start(const Host *host, const char *toml, uint32_t instances) {
     OK(motes_get_simulator(motes, effect, &simulator));
     CHECK(simulator == MOTES_SIMULATOR_GPU);
     OK(motes_get_simulator(motes, hidden, &simulator));
-    CHECK(simulator == MOTES_SIMULATOR_CPU);
+    MotesObstacle obstacle;
+    OK(motes_get_obstacle(motes, hidden, &obstacle));
+    CHECK(simulator == MOTES_SIMULATOR_CPU && obstacle == MOTES_OBSTACLE_NONE);
     FAILS(motes_simulate_cpu(motes), MISUSE, "motes_create_cpu");
     OK(motes_observe(motes, &camera, 1));
     OK(motes_set_thinning(motes, &(MotesThinning){.struct_size = sizeof(MotesThinning), .distance = 3}));

@@ -114,6 +114,29 @@ static void meshes(MotesRay ray) {
     FAILS(motes_create_mesh(&desc, &refused), INVALID, "triangles");
 }
 
+static void births_on(const MotesMesh *mesh) {
+    MotesContext *motes;
+    MotesEffect effect;
+    MotesFile *file = load_toml("version = 1\n[[emitter]]\nname = 'embers'\nrate = 100\nspeed = 0");
+    MotesEmitterMesh surface = {"ember", mesh};
+    MotesEffectDesc desc = {.struct_size = sizeof desc, .file = file, .meshes = &surface, .mesh_count = 1};
+    OK(motes_create_cpu(NULL, &motes));
+    FAILS(motes_add_effect(motes, &desc, &effect), UNKNOWN_NAME, "embers");
+    surface.emitter = "embers";
+    OK(motes_add_effect(motes, &desc, &effect));
+    OK(motes_spawn(motes, effect, NULL, 0, NULL));
+    OK(motes_advance(motes, 0.5));
+    MotesCensus census = {.struct_size = sizeof census};
+    OK(motes_census_cpu(motes, 100, &census));
+    CHECK(census.particle_count == 50);
+    for (size_t index = 0; index < census.particle_count; index++) {
+        const double *at = census.particles[index].position;
+        CHECK(at[0] > 0 && at[0] < 4 && at[1] > 0 && at[1] < 4 && at[2] == 0);
+    }
+    motes_free_file(file);
+    motes_destroy(motes);
+}
+
 static void files(MotesRay ray) {
     FILE *obj = fopen("seam.obj", "w");
     fputs("v 0 0 0\nv 4 0 0\nv 0 4 0\nv 4 4 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\nf 2/1 4/2 3/3\n", obj);
@@ -127,6 +150,7 @@ static void files(MotesRay ray) {
     NEAR(hit.uv[0], 0.25);
     OK(motes_get_file_vertex(mesh, 4, &number));
     CHECK(number == 1);
+    births_on(mesh);
     motes_free_mesh(mesh);
 }
 
