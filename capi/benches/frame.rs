@@ -7,6 +7,7 @@ mod host;
 mod tools;
 
 use std::ffi::CStr;
+use std::hint::black_box;
 use std::time::Duration;
 
 use host::{Game, Host, InC};
@@ -18,12 +19,11 @@ use motes::{TargetDesc, TargetId};
 
 const EFFECT: &CStr = c"version = 1
     [[emitter]]
-    rate = 10
-    lifetime = 0.5
+    rate = 16
+    lifetime = 0.125
     size = 1
     look.blend = 'additive'";
-const WARM_UP: u64 = 60;
-const TIMED: u64 = 300;
+const WARM_UP: u64 = 10;
 
 struct InRust<'a> {
     host: &'a Host,
@@ -33,9 +33,9 @@ struct InRust<'a> {
     view: Option<PreparedView>,
 }
 
-fn placement(index: u32, frame: u64) -> Placement {
+fn position(index: u32, frame: u64) -> DVec3 {
     let x = f64::from(index % 100) - 50.0 + frame as f64 / 256.0;
-    Placement::at(DVec3::new(x, f64::from(index / 100) - 50.0, 0.0))
+    DVec3::new(x, f64::from(index / 100) - 50.0, 0.0)
 }
 
 impl<'a> InRust<'a> {
@@ -47,7 +47,8 @@ impl<'a> InRust<'a> {
         // SAFETY: the canvas describes its own pass.
         let target = unsafe { motes.add_target(target) }?;
         let effect = motes.add_effect(&Effect::from_toml(EFFECT.to_str().unwrap()).unwrap())?;
-        let crowd = (0..count).map(|index| motes.spawn(effect, placement(index, 0), index));
+        let crowd =
+            (0..count).map(|index| motes.spawn(effect, Placement::at(position(index, 0)), index));
         let crowd = crowd.collect::<motes::Result<_>>()?;
         Ok(Self { host, motes, target, crowd, view: None })
     }
@@ -55,8 +56,11 @@ impl<'a> InRust<'a> {
 
 impl Game for InRust<'_> {
     unsafe fn record(&mut self, commands: vk::CommandBuffer, frame: u64) {
+        let mut placement = Placement::default();
         for (index, &id) in (0..).zip(&self.crowd) {
-            self.motes.instance(id).unwrap().place(placement(index, frame)).unwrap();
+            placement.transform.translation = position(index, frame);
+            // A game's transforms are not constants that the compiler could check and store for free.
+            self.motes.instance(id).unwrap().place(*black_box(&placement)).unwrap();
         }
         self.motes.advance(1.0 / 64.0).unwrap();
         let view = self.host.canvas.view(self.target, &self.host.camera);
@@ -78,41 +82,39 @@ impl Game for InRust<'_> {
     }
 }
 
-fn median_microseconds(mut times: Vec<Duration>) -> f64 {
+/// The median in microseconds, and the quartiles around it.
+fn summary(mut times: Vec<Duration>) -> String {
     times.sort();
-    times[times.len() / 2].as_secs_f64() * 1e6
+    let [low, median, high] = [1, 2, 3].map(|at| times[times.len() * at / 4].as_secs_f64() * 1e6);
+    format!("{median:.1} ({low:.1} to {high:.1})")
 }
 
 fn main() {
     let gpu = Gpu::new(GpuOptions::default()).unwrap();
     let canvas = CanvasDesc { size: UVec2::splat(128), format: CanvasFormat::Unorm8, depth: None };
     let host = Host::new(&gpu, canvas, 130.0);
-    println!(
-        "{}\n\n| Moving instances | Rust µs | C µs | Rust again µs |\n|--:|--:|--:|--:|",
-        gpu.name()
-    );
-    for count in [1, 10_000] {
+    println!("{}\n\n| Moving instances | Rust | C |\n|--:|--:|--:|", gpu.name());
+    for (count, timed) in [(1, 1000), (10_000, 50)] {
         let mut in_c = InC::start(&tools::here("benches/crowd.c"), &host, EFFECT, count);
-        // The second shows how far two runs of the same code differ.
-        let [mut first, mut second] = [(); 2].map(|()| InRust::start(&host, count).unwrap());
-        let games: [&mut dyn Game; 3] = [&mut first, &mut in_c, &mut second];
-        let (mut times, mut pictures) = ([const { Vec::new() }; 3], Vec::new());
-        for frame in 1..=WARM_UP + TIMED {
-            // They take turns, in a changing order, so that the machine's moods touch all alike.
-            for turn in 0..3 {
-                let which = (frame as usize + turn) % 3;
-                let time = host.frame(games[which], frame, Backdrop::default());
-                times[which].extend((frame > WARM_UP).then_some(time));
-                if frame == WARM_UP + TIMED {
+        let mut in_rust = InRust::start(&host, count).unwrap();
+        let (mut times, mut pictures) = ([Vec::new(), Vec::new()], Vec::new());
+        for frame in 1..=WARM_UP + timed {
+            // They take turns, so that the machine's moods touch both, and each finds its own copy
+            // of the library as cold.
+            for (game, times) in
+                [&mut in_rust as &mut dyn Game, &mut in_c].into_iter().zip(&mut times)
+            {
+                let time = host.frame(game, frame, Backdrop::default());
+                times.extend((frame > WARM_UP).then_some(time));
+                if frame == WARM_UP + timed {
                     // SAFETY: a frame has just drawn it.
                     pictures.push(unsafe { host.canvas.read() }.unwrap());
                 }
             }
         }
         in_c.end();
-        assert!(pictures[0].pixels.iter().any(|pixel| pixel.x > 0.0));
-        assert!(pictures.iter().all(|picture| *picture == pictures[0]));
-        let [rust, c, again] = times.map(median_microseconds);
-        println!("| {count} | {rust:.1} | {c:.1} | {again:.1} |");
+        assert!(pictures[0].pixels.iter().any(|pixel| pixel.x > 0.0) && pictures[0] == pictures[1]);
+        let [rust, c] = times.map(summary);
+        println!("| {count} | {rust} | {c} |");
     }
 }

@@ -104,6 +104,7 @@ impl MotesContext {
         })
     }
 
+    #[inline(always)]
     fn check(&self) -> Result<()> {
         if self.has_panicked.load(Ordering::Relaxed) {
             let text = "an earlier call met a bug, so this context can only be destroyed";
@@ -120,6 +121,7 @@ impl MotesContext {
 }
 
 /// Runs the body of a call on a context.
+#[inline(always)]
 pub(crate) fn change<F: FnOnce(&mut MotesContext) -> Result<()>>(
     mut motes: Option<&mut MotesContext>,
     body: F,

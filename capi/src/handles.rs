@@ -60,6 +60,7 @@ macro_rules! handles {
         }
 
         impl $handle {
+            #[inline(always)]
             pub(crate) fn key(self) -> Result<$key> {
                 key_data(self.id, $name).map($key::from)
             }
@@ -76,6 +77,7 @@ handles! {
     MotesCensusRequest: CensusId, "request";
 }
 
+#[inline(always)]
 fn key_data(id: u64, name: &str) -> Result<KeyData> {
     // slotmap rounds a generation that it never gives out to one that it does.
     let key = KeyData::from_ffi(id);

@@ -11,6 +11,7 @@ use crate::placement::MotesPlacement;
 use crate::result::{MotesResult, Result};
 
 impl MotesContext {
+    #[inline(always)]
     pub(crate) fn instance(&mut self, instance: MotesInstance) -> Result<&mut Instance> {
         Ok(on_either!(self, instance(instance.key()?))?)
     }

@@ -22,6 +22,8 @@ pub(crate) struct MotesPlacement {
 }
 
 impl MotesPlacement {
+    /// A crowd calls this for each move, and out of line its result is copied several times.
+    #[inline(always)]
     pub(crate) fn to_rust(placement: Option<&Self>) -> Result<Placement> {
         let Some(placement) = placement else { return Ok(Placement::default()) };
         Ok(Placement {
@@ -43,6 +45,7 @@ impl From<Placement> for MotesPlacement {
     }
 }
 
+#[inline(always)]
 pub(crate) fn affine(numbers: &[f64; 16]) -> Result<DAffine3> {
     let matrix = DMat4::from_cols_array(numbers);
     // Wide enough for a matrix that was inverted in floats.

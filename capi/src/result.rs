@@ -187,6 +187,7 @@ pub(crate) fn guard_with<F: FnOnce() -> Result<()>>(log: MotesLog, body: F) -> M
 }
 
 /// As [`guard_with`], for the call that the closure `Named` is written in.
+#[inline(always)]
 pub(crate) fn guard_as<Named>(log: MotesLog, body: impl FnOnce() -> Result<()>) -> MotesResult {
     // Whoever has state that a panic could spoil stops using it on `MotesErrorInternal`.
     let outcome = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {

@@ -67,7 +67,8 @@ pub(crate) fn compiler(source: &Path) -> Command {
     compiler.args(["-pedantic", "-Wall", "-Wextra", "-Werror", "-fPIC", "-I."]);
     compiler.arg(source).arg("-o").arg(output(source));
     compiler.args(run(&mut pkg_config).split_whitespace()).arg("-lm");
-    compiler.arg(format!("-Wl,-rpath,{}", libraries.display()));
+    // The old kind of run path comes before cargo's `LD_LIBRARY_PATH`, which may lead to a stale copy.
+    compiler.arg(format!("-Wl,--disable-new-dtags,-rpath,{}", libraries.display()));
     compiler
 }
 
