@@ -40,6 +40,6 @@ pub use render::{
     SceneDepth, SimulatorChoice, TargetDesc, TargetId, View, ViewAxes, ViewTimes,
 };
 pub use world::{
-    BodyId, Census, EffectId, Instance, InstanceId, Particle, Placement, Scene, Simulator, Sphere,
-    Thinning,
+    BodyId, Census, EffectId, Event, EventKind, Events, Instance, InstanceId, Particle, Placement,
+    Scene, Simulator, Sphere, Thinning,
 };

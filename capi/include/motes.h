@@ -101,6 +101,14 @@ typedef enum {
     MOTES_ENCODING_GAMMA,
 } MotesEncoding;
 
+/// What an event is.
+typedef enum {
+    /// A particle struck a collider.
+    MOTES_EVENT_KIND_COLLISION,
+    /// A particle died, of age or on contact.
+    MOTES_EVENT_KIND_DEATH,
+} MotesEventKind;
+
 /// How a field pushes.
 typedef enum {
     /// Towards its position.
@@ -419,6 +427,35 @@ typedef struct {
     /// It is infinite when nothing bounds the particles.
     double radius;
 } MotesSphere;
+
+/// Something that an emitter's `report` asks for.
+typedef struct {
+    /// It may have been removed since.
+    MotesInstance instance;
+    /// In the world, before any view scale.
+    double position[3];
+    MotesEventKind kind;
+    /// Its emitter's index in the effect.
+    uint32_t emitter;
+    /// As `MotesParticle.id`.
+    uint32_t particle;
+    /// The particle's, after any rebound.
+    float velocity[3];
+    /// Of the surface that it struck, or 0 if it struck none.
+    float normal[3];
+    /// Seconds on the instance's clock from the event to the frame that found it.
+    float age;
+} MotesEvent;
+
+/// The events since they were last taken. Its `struct_size` must be set before it is filled in.
+typedef struct {
+    size_t struct_size;
+    /// They belong to the context, and last until events are next taken.
+    const MotesEvent *events;
+    size_t event_count;
+    /// How many more there was no room for.
+    uint64_t dropped;
+} MotesEvents;
 
 /// A force field. Unlike a file's, its strength and falloff are 0 unless they are set.
 typedef struct {
@@ -1030,6 +1067,10 @@ MotesResult motes_burst(MotesContext *motes,
 
 /// Has the first frame after an instance is finished remove it. An endless one must be stopped too.
 MotesResult motes_remove_when_finished(MotesContext *motes, MotesInstance instance);
+
+/// Takes the events that effects have reported, and never waits. The GPU's come when their frame
+/// has finished, and the CPU's as soon as it is simulated.
+MotesResult motes_take_events(MotesContext *motes, MotesEvents *events);
 
 /// Adds a force field to the scene, where every emitter with the `scene` affector feels it. Its
 /// position and axis count within `transform`. `body` may be null.

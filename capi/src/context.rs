@@ -9,6 +9,7 @@ use slotmap::SlotMap;
 
 use crate::arguments::{Desc, Out, required, unless_zero};
 use crate::census::MotesParticle;
+use crate::events::MotesEvent;
 use crate::handles::ViewId;
 use crate::reports::MotesViewTimes;
 use crate::result::{Fault, MotesLog, MotesResult, Result, destroy, guard_as, guard_with};
@@ -26,6 +27,8 @@ pub(crate) struct MotesContext {
     pub(crate) particles: Vec<MotesParticle>,
     /// Those of the last report, likewise.
     pub(crate) view_times: Vec<MotesViewTimes>,
+    /// Those that were last taken, likewise.
+    pub(crate) events: Vec<MotesEvent>,
     has_panicked: AtomicBool,
 }
 
@@ -100,6 +103,7 @@ impl MotesContext {
             views: SlotMap::default(),
             particles: Vec::new(),
             view_times: Vec::new(),
+            events: Vec::new(),
             has_panicked: AtomicBool::new(false),
         })
     }

@@ -10,6 +10,7 @@ mod census;
 mod context;
 mod device;
 mod effects;
+mod events;
 mod files;
 mod frames;
 mod gameplay;

@@ -30,6 +30,9 @@ const uint TALLY_AREA = 2u;
 const uint TALLY_WORDS = 4u;
 // The most steps that a particle catches up in one frame. It waits out any older ones.
 const uint HORIZON_STEPS = 4096u;
+// The host hears of this many events of a frame, and of none older than a quarter of a second.
+const uint EVENTS_PER_FRAME = 4096u;
+const uint OLDEST_EVENT_TICKS = 180000u;
 // Curl noise repeats after this many swirls.
 const uint NOISE_PERIOD = 256u;
 // The sort takes eight bits a pass.

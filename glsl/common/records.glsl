@@ -145,6 +145,8 @@ struct Emitter {
     vec2 orbit_end_radius;
     vec2 radial;
     vec2 tangential;
+    uint reports_deaths;
+    uint reports_collisions;
     uint step_ticks;
     float jostle;           // the most that a step adds to each axis of the velocity
     float jostle_share;
@@ -404,6 +406,7 @@ struct Dispatch {
     uint is_first;
     uint advances;          // 0 only looks at a frame that has been advanced already
     uint leaves_sprites;
+    uint event_list;        // where among the births it is
     Span scene_fields;
     Span scene_colliders;
 };

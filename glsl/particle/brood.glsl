@@ -78,6 +78,15 @@ void bear_round(Brood brood, Parent parent, Wide born, vec3 normal) {
     }
 }
 
+// The list of events borrows the room and the record of births. The first only counts, from all ones.
+void report(Parent parent, vec3 position, bool is_death) {
+    uint ago = saturated(wide_subtract(job.now, parent.tick));
+    if (ago >= OLDEST_EVENT_TICKS) return;
+    uint number = atomicAdd(births[dispatch.event_list].id, 1u) + 1u;
+    Birth event = Birth(position, parent.id, parent.motion.velocity, ago, impact.normal, 2u * job.group + uint(is_death));
+    if (number < EVENTS_PER_FRAME) births[dispatch.event_list + 1u + number] = event;
+}
+
 // Leaves the births of its collisions and its death, up to `ago` ticks before now. What happens in
 // a step counts when that step or the life ends, since a part step depends on the frame rate.
 void bear_on_events(uint index, Birth birth, Life life, inout Flight flight, Wide ago) {
@@ -93,6 +102,8 @@ void bear_on_events(uint index, Birth birth, Life life, inout Flight flight, Wid
         impact = Impact(vec3(0.0), vec3(0.0));
         Parent parent = parent_at(index, birth, life, flight, is_last ? since_death : Wide(job.now_from_horizon - end, 0u));
         bool ends = is_last || parent.motion.killed;
+        if (REPORTS && emitter.reports_collisions != 0u && impact.normal != vec3(0.0)) report(parent, impact.point, false);
+        if (REPORTS && emitter.reports_deaths != 0u && ends) report(parent, parent.motion.position, true);
         for (uint number = 0u; number < emitter.broods.count && (ends || impact.normal != vec3(0.0)); number++) {
             Brood brood = broods[emitter.broods.first + number];
             bool strikes = brood.trigger == TRIGGER_COLLISION && impact.normal != vec3(0.0);

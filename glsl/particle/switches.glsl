@@ -57,3 +57,4 @@ layout(constant_id = 91) const bool BEARS_ON_EVENTS = false;
 layout(constant_id = 92) const bool PASSES_COLOUR = false;
 layout(constant_id = 93) const bool TAKES_COLOUR = false;
 layout(constant_id = 94) const bool TAKES_NORMAL = false;
+layout(constant_id = 95) const bool REPORTS = false;

@@ -23,7 +23,7 @@ use fearless_simd::Level;
 
 use crate::error::Result;
 use crate::layout::DYED;
-use crate::world::{Census, Plan, Simulator, World};
+use crate::world::{Census, Events, Plan, Simulator, World};
 use storage::Storage;
 use task::Tasks;
 
@@ -50,11 +50,12 @@ use fearless_simd::dispatch;
 pub(crate) struct Simulation {
     level: Level,
     storage: Storage,
+    pub(crate) events: Events,
 }
 
 impl Simulation {
     pub(crate) fn new() -> Self {
-        Self { level: Level::new(), storage: Storage::new() }
+        Self { level: Level::new(), storage: Storage::new(), events: Events::default() }
     }
 
     /// This comes first in a frame. Each particle has a birth, so if they fit, their numbers fit 32 bits.
@@ -75,6 +76,8 @@ impl Simulation {
                 .run(|tasks| dispatch!(self.level, simd => simulate::simulate(simd, plan, tasks)));
             litters.iter().flatten().for_each(|litter| self.storage.add_litter(litter));
         }
+        let total = self.storage.events.len();
+        self.events.add_frame(self.storage.events.drain(..), total, |number| plan.group(number));
     }
 
     /// Looks at particles that are in the present already. `every` is the plan's census stride.

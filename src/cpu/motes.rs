@@ -62,6 +62,11 @@ impl CpuMotes {
         Ok(())
     }
 
+    /// The deaths and collisions that effects have reported since the last call.
+    pub fn take_events(&mut self) -> crate::Events {
+        std::mem::take(&mut self.simulation.events)
+    }
+
     /// Simulates, and gives a count of the particles and a copy of at most `most` of them.
     pub fn census(&mut self, most: usize) -> Result<Census> {
         self.simulate()?;

@@ -7,7 +7,7 @@ use super::rows::{
     BIRTH_WORDS, Births, DYE_WORDS, Dyes, ID, POSITION, ROWS_PER_LINE, STATE_WORDS, States, TICK,
 };
 use crate::error::{Error, Result};
-use crate::layout::NONE;
+use crate::layout::{Birth, NONE};
 use crate::world::{BIRTHS, STATES, Slots};
 
 /// The most that one list may take, as on the largest GPU. A request for more would likelier end
@@ -55,6 +55,8 @@ impl Child {
 /// What a carrier bears at one moment.
 pub(crate) enum Litter {
     One(Child),
+    /// No particle, but news for the host.
+    Event(Birth),
     /// The first of its `rounds` that it has not used since it was `born`.
     Round {
         first: Child,
@@ -106,6 +108,8 @@ pub(super) struct Storage {
     pub(super) states: Columns<STATE_WORDS>,
     /// Their rows are those that the GPU gives them among its states.
     pub(super) dyes: Columns<DYE_WORDS>,
+    /// Those of the frame in hand.
+    pub(super) events: Vec<Birth>,
 }
 
 impl Storage {
@@ -114,6 +118,7 @@ impl Storage {
             births: Columns(Default::default()),
             states: Columns(Default::default()),
             dyes: Columns(Default::default()),
+            events: Vec::new(),
         }
     }
 
@@ -129,6 +134,7 @@ impl Storage {
 
     pub(super) fn add_litter(&mut self, litter: &Litter) {
         match *litter {
+            Litter::Event(event) => self.events.push(event),
             Litter::One(child) => self.add_child(&child),
             Litter::Round { first, born, size, rounds } => {
                 let columns = self.births.whole();

@@ -85,6 +85,9 @@ pub struct Emitter {
     /// How long it stays off between loops.
     #[serde(skip_serializing_if = "omit::default")]
     pub loop_delay: Range,
+    /// What the host is told of.
+    #[serde(skip_serializing_if = "omit::default")]
+    pub report: Report,
     /// What the host may change while it plays.
     #[serde(skip_serializing_if = "omit::default")]
     pub parameters: Parameters,
@@ -146,11 +149,24 @@ impl Default for Emitter {
             duration: None,
             looping: false,
             loop_delay: 0.0.into(),
+            report: Report::default(),
             parameters: Parameters::default(),
             affectors: Affectors::default(),
             look: Look::default(),
         }
     }
+}
+
+/// Which of an emitter's [events](crate::Event) reach the host.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Report {
+    /// Each death, of age or on contact.
+    #[serde(skip_serializing_if = "omit::default")]
+    pub deaths: bool,
+    /// Each time that a particle strikes a collider.
+    #[serde(skip_serializing_if = "omit::default")]
+    pub collisions: bool,
 }
 
 /// When a carried emitter gives birth.

@@ -24,7 +24,7 @@ pub use affectors::{
     Affectors, Approach, ColourFade, FadeStage, Orbit, RandomVelocity, Rotation, Scale,
 };
 pub use collider::{Collider, Solid};
-pub use emitter::{Burst, Emitter, Trigger};
+pub use emitter::{Burst, Emitter, Report, Trigger};
 pub use field::{Field, FieldKind};
 pub use image::{Image, NamedImage};
 pub use layers::Layers;

@@ -18,7 +18,7 @@ pub(crate) struct Lineage {
     /// The slots of births, and of states, that come before its own.
     pub(crate) births_before: u32,
     pub(crate) states_before: u32,
-    /// This long after a birth, that particle and all its descendants are dead.
+    /// This long after a birth, that particle and all its descendants are dead, and reported.
     pub(crate) memory: Ticks,
     /// Empty unless it is a root.
     pub(crate) family: Family,
@@ -51,7 +51,10 @@ pub(super) fn trace(
             visited += 1;
         }
         for &member in family.members.iter().rev() {
-            let longest = carried_by(member).map(|child| emitters[child].lineage.memory).max();
+            let reports = emitters[member].variant.any_of(layout::REPORTS);
+            let of_children = carried_by(member).map(|child| emitters[child].lineage.memory);
+            let longest =
+                of_children.chain(reports.then_some(layout::OLDEST_EVENT_TICKS.into())).max();
             emitters[member].lineage.memory =
                 emitters[member].schedule.lifetime.max + longest.unwrap_or(0);
         }

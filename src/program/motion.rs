@@ -6,7 +6,7 @@ use super::curve::with_integrals;
 use super::{Body, Tables, TickRange, shape};
 use crate::effect::{
     Affectors, Billboard, Colour, ColourRange, Curve, Effect, Emitter, Flipbook, Key, Parameters,
-    Playback, Range, Scale, StartFrame, Trigger,
+    Playback, Range, Report, Scale, StartFrame, Trigger,
 };
 use crate::layout::{self, Span, Switches, TICKS_PER_SECOND};
 
@@ -33,6 +33,7 @@ pub(super) fn bake(
     baker.start(emitter);
     baker.movement(emitter);
     baker.steps(emitter);
+    baker.report(emitter.report);
     baker.turning(emitter);
     baker.size(emitter);
     baker.colour(emitter);
@@ -214,6 +215,14 @@ impl Baker<'_> {
 
         self.record.step_ticks = TICKS_PER_SECOND / effect.step_rate;
         self.variant |= stepped | layout::STEPPED.when(stepped != Switches::default());
+    }
+
+    /// Events are found by the same walk that bears children on them.
+    fn report(&mut self, report: Report) {
+        self.variant |= (layout::CARRIES | layout::BEARS_ON_EVENTS | layout::REPORTS)
+            .when(report.deaths || report.collisions);
+        self.record.reports_deaths = report.deaths.into();
+        self.record.reports_collisions = report.collisions.into();
     }
 
     fn turning(&mut self, emitter: &Emitter) {

@@ -17,6 +17,10 @@ struct Limits {
 
 /// In the effect's own units, for an instance at rest. It is infinite if nothing bounds it.
 pub(super) fn of(emitters: &[EmitterProgram], tables: &Tables) -> f32 {
+    // What is out of sight must still be heard of.
+    if emitters.iter().any(|emitter| emitter.variant.any_of(layout::REPORTS)) {
+        return f32::INFINITY;
+    }
     let mut reach = 0f32;
     for root in emitters.iter().filter(|emitter| emitter.is_root()) {
         // Members come in order of generation, and each is bounded by all of the one before.

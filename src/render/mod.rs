@@ -7,6 +7,7 @@ mod census;
 mod chooser;
 mod direct;
 mod drawing;
+mod events;
 mod formats;
 mod gather;
 mod half;

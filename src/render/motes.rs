@@ -6,6 +6,7 @@ use ash::vk;
 
 use super::census::Censuses;
 use super::drawing::Drawing;
+use super::events::Courier;
 use super::gather::Gatherer;
 use super::looks::Looks;
 use super::passes::Source;
@@ -19,7 +20,7 @@ use super::{
 };
 use crate::error::{Error, Obstacle, Result, require};
 use crate::gpu::{Access, Commands, Context, DeviceDesc, Frames, Stats, lock};
-use crate::world::{Census, EffectId, Simulator, Thinning, World, world_calls};
+use crate::world::{Census, EffectId, Events, Simulator, Thinning, World, world_calls};
 
 /// Effects, their instances, and the passes that simulate and draw them on a borrowed device.
 ///
@@ -40,6 +41,7 @@ pub struct Motes {
     censuses: Censuses,
     gatherer: Gatherer,
     reports: Reports,
+    courier: Courier,
     drawing: Drawing,
     /// The latest frame, if it was simulated without an error.
     simulated: Option<u64>,
@@ -67,6 +69,7 @@ impl Motes {
             censuses: Censuses::default(),
             gatherer: Gatherer::new(&context)?,
             reports: Reports::default(),
+            courier: Courier::default(),
             drawing: Drawing::new(&context)?,
             simulated: None,
             context,
@@ -209,6 +212,15 @@ impl Motes {
                 self.simulators.record(commands, &mut self.frames, &self.world, &self.sprites)?;
                 Ok((Call::Simulate, ()))
             })?;
+            if let Ok(gpu) = &self.simulators.gpu {
+                self.courier.record(
+                    commands,
+                    &self.context,
+                    frame,
+                    self.world.plan(),
+                    &gpu.births,
+                )?;
+            }
             let source = (self.world.plan(), self.simulators.gpu.as_ref().ok(), &self.sprites);
             self.reports.count(commands, &self.context, |counter| {
                 self.gatherer.count(commands, &mut self.frames, source, counter)
@@ -302,7 +314,17 @@ impl Motes {
     pub unsafe fn finish_frame(&mut self, frame: u64) {
         self.frames.finish(frame);
         // SAFETY: the caller's promise.
-        unsafe { self.reports.finish(frame) };
+        unsafe {
+            self.reports.finish(frame);
+            self.courier.finish(frame);
+        }
+    }
+
+    /// The deaths and collisions that effects have reported since the last call. The GPU's come when
+    /// their frame has finished, and the CPU's as soon as it is simulated.
+    pub fn take_events(&mut self) -> Events {
+        std::mem::take(&mut self.courier.arrived)
+            .join(std::mem::take(&mut self.simulators.cpu.events))
     }
 
     /// Says what to measure, from the next frame on.

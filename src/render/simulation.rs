@@ -33,7 +33,7 @@ pub(super) struct Simulation {
     keys: GrowingBuffer,
     jobs: GrowingBuffer,
     poses: GrowingBuffer,
-    births: GrowingBuffer,
+    pub(super) births: GrowingBuffer,
     states: GrowingBuffer,
     own_bodies: GrowingBuffer,
     scene_bodies: GrowingBuffer,

@@ -109,6 +109,7 @@ pub(super) fn dispatches(plan: &Plan) -> impl Iterator<Item = (&Variant, Dispatc
                 thread_count: counts[list].1 as u32,
                 from_step: HORIZON_STEPS,
                 to_step: HORIZON_STEPS,
+                event_list: plan.event_list.unwrap_or_default(),
                 scene_fields: plan.scene.fields,
                 scene_colliders: plan.scene.colliders,
                 ..Dispatch::default()

@@ -43,17 +43,24 @@ pub struct Census {
     pub particles: Vec<Particle>,
 }
 
+impl Group {
+    pub(super) fn axes(&self) -> Mat3 {
+        Mat3::from_cols(self.axis_x, self.axis_y, self.axis_z)
+    }
+
+    pub(super) fn point_in_world(&self, point: Vec3) -> DVec3 {
+        self.origin_high.as_dvec3() + self.origin_low.as_dvec3() + (self.axes() * point).as_dvec3()
+    }
+}
+
 impl Particle {
     pub(crate) fn in_world(record: &layout::Particle, group: &Group, owner: &Owner) -> Self {
-        let axes = Mat3::from_cols(group.axis_x, group.axis_y, group.axis_z);
         Self {
             instance: owner.instance,
             emitter: owner.emitter,
             id: record.id,
-            position: group.origin_high.as_dvec3()
-                + group.origin_low.as_dvec3()
-                + (axes * record.position).as_dvec3(),
-            velocity: axes * record.velocity,
+            position: group.point_in_world(record.position),
+            velocity: group.axes() * record.velocity,
             colour: record.colour,
             size: record.size,
             rotation: record.rotation * std::f32::consts::TAU,

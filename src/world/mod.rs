@@ -9,6 +9,7 @@ mod calls;
 mod census;
 mod clock;
 mod dials;
+mod events;
 mod instance;
 mod job;
 mod observers;
@@ -27,6 +28,7 @@ mod track;
 pub use bounds::Sphere;
 pub(crate) use calls::world_calls;
 pub use census::{Census, Particle};
+pub use events::{Event, EventKind, Events};
 pub use instance::Instance;
 pub(crate) use observers::Observer;
 pub use placement::Placement;
@@ -175,6 +177,9 @@ impl World {
             self.remove(finished).ok();
         }
         self.plan.finish();
+        let reports = self.plan.reporting_variants(Simulator::Gpu).next().is_some();
+        self.plan.event_list =
+            reports.then(|| self.slots[Simulator::Gpu as usize].empty_event_list());
     }
 
     /// The latest plan.

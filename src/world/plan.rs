@@ -13,7 +13,9 @@ use super::resident::{Address, Register};
 use super::scene::SceneRecords;
 use super::slots::Slots;
 use super::{EffectId, Instance, InstanceId, Loaded, Simulator};
-use crate::layout::{Call, DIRECT, Group, Job, NONE, Pose, Resident, Roll, SCENE, Switches};
+use crate::layout::{
+    Call, DIRECT, Group, Job, NONE, Pose, REPORTS, Resident, Roll, SCENE, Switches,
+};
 use crate::program::{BlendState, Catalogue, EmitterProgram, Ticks, Traits};
 
 /// What the jobs of one dispatch have in common. Variants run in this type's order.
@@ -123,6 +125,8 @@ pub(crate) struct Plan {
     /// How many of those two are of direct variants. They come last.
     pub(crate) direct_sprites: u64,
     pub(crate) direct_details: u64,
+    /// Where among the GPU's births its events go, if it may have any.
+    pub(crate) event_list: Option<u32>,
     pub(crate) register: Register,
     pub(crate) arrivals: Vec<Resident>,
     pub(crate) new_groups: Vec<Group>,
@@ -141,6 +145,18 @@ impl Plan {
             variant.thread_count + variant.called_thread_count > 0
                 && variant.key.simulator == simulator
         })
+    }
+
+    pub(crate) fn reporting_variants(
+        &self,
+        simulator: Simulator,
+    ) -> impl Iterator<Item = &Variant> {
+        self.busy_variants(simulator).filter(|variant| variant.key.switches.any_of(REPORTS))
+    }
+
+    /// That of one of the host's own jobs.
+    pub(crate) fn group(&self, number: u32) -> (Group, Owner) {
+        (self.groups[number as usize], self.owners[number as usize])
     }
 
     /// How many of the scene's fields and colliders a variant's particles may meet.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use range_alloc::RangeAllocator;
 
+use crate::layout::EVENTS_PER_FRAME;
 use crate::program::Family;
 
 /// What messages call a simulator's two lists.
@@ -56,6 +57,7 @@ impl Pool {
 pub(crate) struct Slots {
     births: Pool,
     states: Pool,
+    event_list: Option<u32>,
     /// Births that must be set to all ones before the frame, since nobody has been born there.
     pub(crate) wipes: Vec<Range<u32>>,
 }
@@ -86,6 +88,14 @@ impl Slots {
 
     pub(crate) fn state_count(&self) -> u64 {
         self.states.size()
+    }
+
+    /// Where among the births the list is. It keeps its place once it has one.
+    pub(super) fn empty_event_list(&mut self) -> u32 {
+        let length = 1 + u64::from(EVENTS_PER_FRAME);
+        let first = *self.event_list.get_or_insert_with(|| self.births.allocate(length).start);
+        self.wipes.push(first..first + 1);
+        first
     }
 
     pub(super) fn lease(&mut self, capacity: u64, family: &Family, keeps_births: bool) -> Lease {

@@ -1,9 +1,12 @@
-//! Carried emitters that wait for their carrier's death or collisions, and what they inherit.
+//! Carried emitters that wait for their carrier's death or collisions, what they inherit, and the
+//! same events as the host hears of them.
 
-use motes::Effect;
-use motes::glam::{DAffine3, DVec3, Vec4};
+use motes::effect::Report;
+use motes::glam::{DAffine3, DVec3, UVec2, Vec3, Vec4};
+use motes::standalone::Orbit;
+use motes::{Effect, Event, EventKind};
 
-use crate::stage::{assert_at, assert_near, assert_same, effect, on_stage, transformed};
+use crate::stage::{Stage, assert_at, assert_near, assert_same, effect, on_stage, transformed};
 
 const STILL: &str = "speed = 0; lifetime = 9; layers = [1]";
 
@@ -124,4 +127,55 @@ fn a_trigger_that_cannot_work_says_why() {
         let message = Effect::from_toml(&format!("version = 1\n{text}")).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
+}
+
+/// Events, each with its time on the instance's clock.
+fn hear(stage: &mut Stage, seconds: f64, fps: f64) -> Vec<(f64, Event)> {
+    let mut heard = Vec::new();
+    for _ in 0..(seconds * fps).round() as u32 {
+        let now = stage.step(1.0 / fps).instance().time();
+        let events = stage.host.motes().take_events();
+        assert_eq!(events.dropped, 0);
+        heard.extend(events.list.into_iter().map(|event| (now - f64::from(event.age), event)));
+    }
+    heard
+}
+
+#[test]
+fn the_host_hears_once_of_each_strike_and_death_even_out_of_sight() {
+    let mut ball = ball("", "");
+    ball.emitters.truncate(1);
+    ball.emitters[0].report = Report { deaths: true, collisions: true };
+    ball.emitters[0].lifetime = 2.3.into();
+    let home = DVec3::new(1e6, 0.0, 50.0);
+    on_stage(|stage| {
+        let away = Orbit::looking(DVec3::ZERO, DVec3::NEG_X).unwrap().camera(UVec2::ONE);
+        stage.host.motes().observe(&[away]).unwrap();
+        for fps in [5.0, 144.0] {
+            let heard = hear(stage.start_at(&ball, DAffine3::from_translation(home), 0), 3.0, fps);
+            let expected = [
+                (EventKind::Collision, 61.0 / 60.0, DVec3::X * 1.001, Vec3::Y),
+                (EventKind::Collision, 121.0 / 60.0, DVec3::X * 2.002, Vec3::Y),
+                (EventKind::Death, 2.3, DVec3::new(2.3, 0.3017, 0.0), Vec3::ZERO),
+            ];
+            assert_eq!(heard.len(), 3);
+            for ((time, event), (kind, when, place, normal)) in heard.into_iter().zip(expected) {
+                assert!(event.kind == kind && event.normal.abs_diff_eq(normal, 1e-6), "{event:?}");
+                assert_near(time, when, 1e-5);
+                assert_at(event.position - home, place, 2e-3);
+            }
+        }
+    });
+}
+
+#[test]
+fn events_that_are_too_many_are_counted_and_those_too_old_are_left_out() {
+    let flash =
+        effect("[[emitter]]; bursts = [{ count = 5000 }]; lifetime = 1; report.deaths = true");
+    on_stage(|stage| {
+        let events = stage.start(&flash).step(0.9).step(0.2).host.motes().take_events();
+        assert_eq!((events.list.len(), events.dropped), (4096, 904));
+        assert!(hear(stage, 0.5, 10.0).is_empty());
+        assert!(hear(stage.seek(0.0).step(0.9), 0.5, 2.0).is_empty());
+    });
 }

@@ -19,6 +19,7 @@ const MODULES: &[&str] = &[
     "placement",
     "instances",
     "gameplay",
+    "events",
     "scene",
     "targets",
     "camera",

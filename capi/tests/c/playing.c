@@ -28,6 +28,20 @@ static void step(MotesContext *motes, double seconds) {
     OK(motes_simulate_cpu(motes));
 }
 
+static void events(MotesContext *motes) {
+    MotesEffect effect = add_toml(motes, "version = 1\n[[emitter]]\nbursts = [{ count = 2 }]\nreport.deaths = true");
+    MotesPlacement place = motes_placement_at(1, 2, 3);
+    MotesInstance instance;
+    OK(motes_spawn(motes, effect, &place, 0, &instance));
+    step(motes, 2.125);
+    MotesEvents taken = {.struct_size = sizeof taken};
+    OK(motes_take_events(motes, &taken));
+    CHECK(taken.event_count == 2 && taken.dropped == 0);
+    const MotesEvent *event = &taken.events[0];
+    CHECK(event->kind == MOTES_EVENT_KIND_DEATH && event->instance.id == instance.id && event->age == 0.125f);
+    CHECK(event->position[0] == 1 && event->position[1] > 3.999 && event->position[1] < 4.001);
+}
+
 static void queries(MotesContext *motes) {
     MotesEffect effect = add_toml(motes, "version = 1\n[[emitter]]\nlifetime = 1\nspeed = 2"), its_effect;
     MotesPlacement parent = motes_placement_at(1, 2, 3), placement;
@@ -115,6 +129,7 @@ int main(int count, char **arguments) {
     }
     OK(motes_remove_effect(motes, effect));
     queries(motes);
+    events(motes);
     motes_destroy(motes);
     return failures;
 }

@@ -155,6 +155,29 @@ fn bear_in_life<S: Simd>(
 }
 
 #[simd]
+fn report<S: Simd>(
+    inputs: &Inputs<S>,
+    carriers: &Particles<S>,
+    kept: &mut Kept,
+    (bearers, lanes): (&Bearers<S>, Mask<S>),
+    ago: Wide<S>,
+    is_death: bool,
+) {
+    let ago = saturated(ago);
+    let position = if is_death { carriers.motion.position } else { carriers.impact.point };
+    for lane in each_lane(bearers.lanes & lanes & ago.simd_lt(layout::OLDEST_EVENT_TICKS)) {
+        kept.litters.push(Litter::Event(layout::Birth {
+            position: position.lane(lane),
+            id: bearers.id[lane],
+            velocity: carriers.motion.velocity.lane(lane),
+            tick_low: ago[lane],
+            scale: carriers.impact.normal.lane(lane),
+            tick_high: 2 * inputs.job.group + u32::from(is_death),
+        }));
+    }
+}
+
+#[simd]
 fn bear_on_events<S: Simd>(
     inputs: &Inputs<S>,
     carriers: &mut Particles<S>,
@@ -187,6 +210,12 @@ fn bear_on_events<S: Simd>(
         carriers.impact = Impact::none(inputs.simd);
         parents_at(inputs, carriers, kept, &bearers, ago);
         let (ends, strikes) = (is_last | carriers.motion.killed, carriers.impact.lanes());
+        if inputs.emitter.reports_collisions != 0 {
+            report(inputs, carriers, kept, (&bearers, strikes), ago, false);
+        }
+        if inputs.emitter.reports_deaths != 0 {
+            report(inputs, carriers, kept, (&bearers, ends), ago, true);
+        }
         for brood in broods.iter().filter(|brood| brood.trigger != layout::TRIGGER_LIFE) {
             let on_collision = brood.trigger == layout::TRIGGER_COLLISION;
             for lane in each_lane(bearers.lanes & if on_collision { strikes } else { ends }) {
