@@ -862,8 +862,8 @@ MotesResult motes_get_stats(const MotesContext *motes, MotesStats *stats);
 /// device would, and draws nothing. `desc` may be null.
 MotesResult motes_create_cpu(const MotesCpuDesc *desc, MotesContext **motes);
 
-/// Destroys a context and all that it holds; null is ignored. It never waits, so the device must
-/// have finished every frame, or been lost.
+/// Destroys a context and all that it holds; null is ignored. It waits only for the pipelines that
+/// loaders are building, so the device must have finished every frame, or been lost.
 void motes_destroy(MotesContext *motes);
 
 /// Reads every effect of a file, in the format that its extension names, and any `NAME_shader`

@@ -177,8 +177,8 @@ extern "C" fn motes_create_cpu(
     })
 }
 
-/// Destroys a context and all that it holds; null is ignored. It never waits, so the device must
-/// have finished every frame, or been lost.
+/// Destroys a context and all that it holds; null is ignored. It waits only for the pipelines that
+/// loaders are building, so the device must have finished every frame, or been lost.
 #[unsafe(no_mangle)]
 extern "C" fn motes_destroy(motes: Option<Box<MotesContext>>) {
     destroy(motes);

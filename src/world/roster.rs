@@ -4,6 +4,8 @@
 //! small. Awake or not, its clock catches up only when it is next touched or planned, which spares
 //! a crowd one pass through memory.
 
+use std::sync::Arc;
+
 use glam::DVec3;
 use slotmap::{SecondaryMap, SlotMap};
 
@@ -21,6 +23,8 @@ use crate::layout::NONE;
 struct Seat {
     bounds: Sphere,
     effect: EffectId,
+    /// The address of its program, which no other world has.
+    program: usize,
     address: Option<Address>,
     /// It keeps one birth in this many.
     stride: u32,
@@ -28,6 +32,14 @@ struct Seat {
     /// The most particles that it may have. `None` if it is never thinned.
     demand: Option<f32>,
     is_awake: bool,
+}
+
+impl Seat {
+    /// Hosts are lent `&mut Instance`, and a stranger's would name storage that the device lacks.
+    fn check(&self, instance: &Instance) {
+        let is_ours = Arc::as_ptr(&instance.program).addr() == self.program;
+        assert!(is_ours, "an instance was swapped with one of another `Motes`");
+    }
 }
 
 #[derive(Debug, Default)]
@@ -51,6 +63,7 @@ impl Roster {
         let seat = Seat {
             bounds: instance.bounds(),
             effect: instance.effect,
+            program: Arc::as_ptr(&instance.program).addr(),
             address: None,
             stride: 1,
             most_stride: instance.program.most_stride,
@@ -65,7 +78,7 @@ impl Roster {
     }
 
     pub(super) fn remove(&mut self, id: InstanceId) -> Result<Instance> {
-        self.seats.remove(id);
+        self.seats.remove(id).inspect(|seat| seat.check(&self.instances[id]));
         self.exempt.remove(id);
         self.instances.remove(id).ok_or(Error::Stale("instance"))
     }
@@ -130,6 +143,7 @@ impl Roster {
             }
 
             let instance = &mut self.instances[id];
+            seat.check(instance);
             instance.catch_up(&self.clock);
             if instance.is_disposable && instance.is_finished() {
                 finished.push(id);

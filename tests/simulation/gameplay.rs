@@ -258,3 +258,16 @@ fn an_instance_that_is_let_go_removes_itself_when_its_last_particle_dies() {
         assert!(matches!(stage.step(0.1).host.motes().instance(id), Err(Error::Stale(_))));
     });
 }
+
+#[test]
+#[should_panic(expected = "an instance was swapped")]
+fn an_instance_of_another_world_is_never_planned() {
+    let [(mut first, own), (mut second, other)] = [(); 2].map(|()| {
+        let mut motes = CpuMotes::new();
+        let effect = motes.add_effect(&emitter("")).unwrap();
+        let id = motes.spawn(effect, Placement::default(), 0).unwrap();
+        (motes, id)
+    });
+    std::mem::swap(first.instance(own).unwrap(), second.instance(other).unwrap());
+    first.simulate().unwrap();
+}
