@@ -10,6 +10,7 @@
 pub mod demos;
 pub mod effect;
 pub mod formats;
+pub mod grid;
 pub mod mesh;
 pub mod pick;
 #[cfg(feature = "standalone")]

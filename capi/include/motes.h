@@ -119,6 +119,8 @@ typedef enum {
     MOTES_FIELD_KIND_VORTEX,
     /// In swirls that neither gather nor scatter particles.
     MOTES_FIELD_KIND_CURL_NOISE,
+    /// Along the vectors of a grid, within its box.
+    MOTES_FIELD_KIND_GRID,
 } MotesFieldKind;
 
 /// The shape of a collider.
@@ -129,6 +131,8 @@ typedef enum {
     MOTES_SOLID_BOX,
     /// All within a radius of a line.
     MOTES_SOLID_CAPSULE,
+    /// Any solid, as a grid of distances.
+    MOTES_SOLID_GRID,
 } MotesSolid;
 
 /// The kind of depth image that views give for soft particles.
@@ -199,6 +203,10 @@ typedef struct MotesContext MotesContext;
 /// The effects of a `.toml`, an OGRE `.particle` or a cocos2d `.plist`, with their images. It
 /// belongs to no context.
 typedef struct MotesFile MotesFile;
+
+/// Vectors for a field, or distances for a collider. It belongs to no context. The bodies that use
+/// it share its samples, and keep them after it is freed.
+typedef struct MotesGrid MotesGrid;
 
 /// Does the slow part of adding an effect, on any thread, while its context is in use on another. It
 /// calls no allocator, and returns `MOTES_ERROR_STALE` once the context has been destroyed.
@@ -457,6 +465,20 @@ typedef struct {
     uint64_t dropped;
 } MotesEvents;
 
+/// A box of equal cells, with a sample at the centre of each.
+typedef struct {
+    size_t struct_size;
+    /// Cells along X, Y and Z.
+    uint32_t counts[3];
+    /// The box's least corner.
+    float least[3];
+    float greatest[3];
+    /// Three floats for each vector or one for each distance, along X, then Y, then Z.
+    const void *samples;
+    /// In bytes. 0 is packed.
+    size_t sample_stride;
+} MotesGridDesc;
+
 /// A force field. Unlike a file's, its strength and falloff are 0 unless they are set.
 typedef struct {
     size_t struct_size;
@@ -469,7 +491,7 @@ typedef struct {
     float length;
     /// The acceleration at its centre. Negative pushes the other way.
     float strength;
-    /// How far it reaches from its point or line. 0 is everywhere, evenly.
+    /// How far it reaches from its point, line or box. 0 is everywhere, evenly.
     float range;
     /// Within the range, strength is multiplied by `(1 - distance / range) ^ falloff`.
     float falloff;
@@ -479,6 +501,17 @@ typedef struct {
     float noise_speed;
     /// A bit for each layer that it touches. 0 is all.
     uint32_t layers;
+    /// Of vectors, which `strength` multiplies.
+    const MotesGrid *grid;
+    /// The full extents of a box about `position`. Three zeros keep the grid's own bounds.
+    float size[3];
+    /// A grid's turn, in degrees about X, then Y, then Z.
+    float rotation[3];
+    /// Makes a grid's vectors velocities, which a particle's own approaches at this rate, a second.
+    /// At 0 they are accelerations.
+    float steer;
+    /// Repeats a grid beyond its box.
+    bool tile;
 } MotesField;
 
 /// A field or collider of the scene.
@@ -491,7 +524,7 @@ typedef struct {
 typedef struct {
     size_t struct_size;
     MotesSolid shape;
-    /// The solid's centre, or a point of the plane.
+    /// The solid's centre, a point of the plane, or a grid's origin.
     float position[3];
     /// A plane's normal, or the direction of a capsule's line. Zeros are +Y.
     float axis[3];
@@ -501,7 +534,7 @@ typedef struct {
     float length;
     /// A box's full extents. Three zeros are three ones.
     float size[3];
-    /// A box's turn, in degrees about X, then Y, then Z.
+    /// A box's or a grid's turn, in degrees about X, then Y, then Z.
     float rotation[3];
     /// How far from its surface a particle's centre is stopped.
     float margin;
@@ -517,6 +550,10 @@ typedef struct {
     bool thin;
     /// Ends a particle's life on contact.
     bool kill;
+    /// Of distances.
+    const MotesGrid *grid;
+    /// Multiplies a grid along its X, Y and Z. Three zeros are three ones.
+    float scale[3];
 } MotesCollider;
 
 /// A kind of pass to draw in. It names no image and no size, so resizing needs no new one.
@@ -1071,6 +1108,25 @@ MotesResult motes_remove_when_finished(MotesContext *motes, MotesInstance instan
 /// Takes the events that effects have reported, and never waits. The GPU's come when their frame
 /// has finished, and the CPU's as soon as it is simulated.
 MotesResult motes_take_events(MotesContext *motes, MotesEvents *events);
+
+/// Copies a grid of vectors.
+MotesResult motes_create_vector_grid(const MotesGridDesc *desc, MotesGrid **grid);
+
+/// Copies a grid of distances to a solid's surface, which are negative inside it.
+MotesResult motes_create_distance_grid(const MotesGridDesc *desc, MotesGrid **grid);
+
+/// Bakes the distances to a mesh on the calling thread, with `resolution` cells along its longest
+/// side, from 4 to 128. If it is `hollow`, only its triangles are solid, and not what they enclose.
+MotesResult motes_bake_distance_grid(const MotesMesh *mesh,
+                                     uint32_t resolution,
+                                     bool hollow,
+                                     MotesGrid **grid);
+
+/// Reads the vectors of a `.fga` file, or the distances of a `.grid` file. `desc` may be null.
+MotesResult motes_load_grid(const char *path, const MotesLoadDesc *desc, MotesGrid **grid);
+
+/// Frees a grid; null is ignored.
+void motes_free_grid(MotesGrid *grid);
 
 /// Adds a force field to the scene, where every emitter with the `scene` affector feels it. Its
 /// position and axis count within `transform`. `body` may be null.

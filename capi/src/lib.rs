@@ -14,6 +14,7 @@ mod events;
 mod files;
 mod frames;
 mod gameplay;
+mod grids;
 mod handles;
 mod instances;
 mod loader;

@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use motes::Error;
 use motes::ash::vk;
 use motes::formats::{LoadError, SaveError};
+use motes::grid::GridError;
 use motes::mesh::MeshError;
 
 use crate::arguments::{User, c_string};
@@ -167,6 +168,12 @@ impl From<LoadError> for Fault {
 impl From<SaveError> for Fault {
     fn from(error: SaveError) -> Self {
         Self::new(MotesResult::MotesErrorFile, error)
+    }
+}
+
+impl From<GridError> for Fault {
+    fn from(error: GridError) -> Self {
+        Self::new(MotesResult::MotesErrorInvalid, error)
     }
 }
 

@@ -1,13 +1,14 @@
 //! The fields and colliders that touch every instance.
 
 use bytemuck::CheckedBitPattern;
-use motes::effect::{Collider, Field, FieldKind, Layers, Solid};
+use motes::effect::{Collider, Field, FieldKind, GridField, GridSolid, Layers, NamedGrid, Solid};
 use motes::glam::Vec3;
 
 use crate::arguments::{Array, Desc, Out, Unchecked, unless_zero};
 use crate::context::{MotesContext, change, on_either};
+use crate::grids::MotesGrid;
 use crate::handles::MotesBody;
-use crate::result::{MotesResult, Result};
+use crate::result::{Fault, MotesResult, Result};
 
 /// How a field pushes.
 #[repr(C)]
@@ -22,6 +23,8 @@ pub(crate) enum MotesFieldKind {
     Vortex,
     /// In swirls that neither gather nor scatter particles.
     CurlNoise,
+    /// Along the vectors of a grid, within its box.
+    Grid,
 }
 
 /// A force field. Unlike a file's, its strength and falloff are 0 unless they are set.
@@ -37,7 +40,7 @@ pub(crate) struct MotesField {
     length: f32,
     /// The acceleration at its centre. Negative pushes the other way.
     strength: f32,
-    /// How far it reaches from its point or line. 0 is everywhere, evenly.
+    /// How far it reaches from its point, line or box. 0 is everywhere, evenly.
     range: f32,
     /// Within the range, strength is multiplied by `(1 - distance / range) ^ falloff`.
     falloff: f32,
@@ -47,6 +50,17 @@ pub(crate) struct MotesField {
     noise_speed: f32,
     /// A bit for each layer that it touches. 0 is all.
     layers: u32,
+    /// Of vectors, which `strength` multiplies.
+    grid: Array<MotesGrid>,
+    /// The full extents of a box about `position`. Three zeros keep the grid's own bounds.
+    size: [f32; 3],
+    /// A grid's turn, in degrees about X, then Y, then Z.
+    rotation: [f32; 3],
+    /// Makes a grid's vectors velocities, which a particle's own approaches at this rate, a second.
+    /// At 0 they are accelerations.
+    steer: f32,
+    /// Repeats a grid beyond its box.
+    tile: Unchecked<bool>,
 }
 
 /// The shape of a collider.
@@ -60,6 +74,8 @@ pub(crate) enum MotesSolid {
     Box,
     /// All within a radius of a line.
     Capsule,
+    /// Any solid, as a grid of distances.
+    Grid,
 }
 
 /// A solid that particles cannot enter. Unlike a file's, its bounce and friction are 0 unless they
@@ -68,7 +84,7 @@ pub(crate) enum MotesSolid {
 pub(crate) struct MotesCollider {
     struct_size: usize,
     shape: Unchecked<MotesSolid>,
-    /// The solid's centre, or a point of the plane.
+    /// The solid's centre, a point of the plane, or a grid's origin.
     position: [f32; 3],
     /// A plane's normal, or the direction of a capsule's line. Zeros are +Y.
     axis: [f32; 3],
@@ -78,7 +94,7 @@ pub(crate) struct MotesCollider {
     length: f32,
     /// A box's full extents. Three zeros are three ones.
     size: [f32; 3],
-    /// A box's turn, in degrees about X, then Y, then Z.
+    /// A box's or a grid's turn, in degrees about X, then Y, then Z.
     rotation: [f32; 3],
     /// How far from its surface a particle's centre is stopped.
     margin: f32,
@@ -94,6 +110,17 @@ pub(crate) struct MotesCollider {
     thin: Unchecked<bool>,
     /// Ends a particle's life on contact.
     kill: Unchecked<bool>,
+    /// Of distances.
+    grid: Array<MotesGrid>,
+    /// Multiplies a grid along its X, Y and Z. Three zeros are three ones.
+    scale: [f32; 3],
+}
+
+impl Array<MotesGrid> {
+    fn grid(&self) -> Result<&MotesGrid> {
+        // SAFETY: the header asks for one.
+        Ok(&unsafe { self.items(1, "grid") }?[0])
+    }
 }
 
 fn axis_or_up(axis: [f32; 3]) -> Vec3 {
@@ -116,6 +143,18 @@ impl Desc<MotesField> {
                 MotesFieldKind::Point => FieldKind::Point,
                 MotesFieldKind::Line => FieldKind::Line,
                 MotesFieldKind::Vortex => FieldKind::Vortex,
+                MotesFieldKind::Grid => {
+                    let MotesGrid::Vectors(grid) = field.grid.grid()? else {
+                        return Err(Fault::argument("a field's `grid` must hold vectors"));
+                    };
+                    FieldKind::Grid(GridField {
+                        file: NamedGrid::new("grid", grid.clone()),
+                        size: unless_zero(field.size).map(Vec3::from),
+                        rotation: field.rotation.into(),
+                        tile: field.tile.is_set(),
+                        steer: unless_zero(field.steer),
+                    })
+                }
                 MotesFieldKind::CurlNoise => FieldKind::CurlNoise {
                     size: or_one(field.noise_size),
                     speed: field.noise_speed,
@@ -144,6 +183,16 @@ impl Desc<MotesCollider> {
                     size: unless_zero(collider.size).map_or(Vec3::ONE, Vec3::from),
                     rotation: collider.rotation.into(),
                 },
+                MotesSolid::Grid => {
+                    let MotesGrid::Distances(grid) = collider.grid.grid()? else {
+                        return Err(Fault::argument("a collider's `grid` must hold distances"));
+                    };
+                    Solid::Grid(GridSolid {
+                        file: NamedGrid::new("grid", grid.clone()),
+                        scale: unless_zero(collider.scale).map_or(Vec3::ONE, Vec3::from),
+                        rotation: collider.rotation.into(),
+                    })
+                }
                 MotesSolid::Capsule => {
                     Solid::Capsule { radius, length: or_one(collider.length), axis }
                 }

@@ -81,9 +81,11 @@ const uint FIELD_POINT = 0u;
 const uint FIELD_LINE = 1u;
 const uint FIELD_VORTEX = 2u;
 const uint FIELD_NOISE = 3u;
-const uint SOLID_PLANE = 4u;
-const uint SOLID_THIN_PLANE = 5u;
-const uint SOLID_BOX = 6u;
+const uint FIELD_GRID = 4u;
+const uint SOLID_PLANE = 5u;
+const uint SOLID_THIN_PLANE = 6u;
+const uint SOLID_BOX = 7u;
+const uint SOLID_GRID = 8u;
 
 // Look.billboard
 const uint FACE_CAMERA = 0u;

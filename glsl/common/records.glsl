@@ -60,6 +60,12 @@ struct Body {
     float friction;
     float dampen;
     uint kills;
+    uint first_word;        // of a grid, which fills the box
+    uint tiles;
+    vec3 cells;
+    float steer;            // 0 for a force
+    float steepness;        // at least the gradient of any of its distances
+    float peak;             // at least the length of any vector, before the strength
 };
 
 // An emitter that each particle of another carries. Times are ticks of that particle's age.

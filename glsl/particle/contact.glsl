@@ -12,7 +12,7 @@ struct Contact {
 
 // The outward normal and the distance. Every solid but a plane is a box with a margin.
 vec4 surface(Body solid, vec3 point) {
-    if (solid.kind != SOLID_BOX) return vec4(0.0, 1.0, 0.0, point.y - solid.margin);
+    if (solid.kind < SOLID_BOX) return vec4(0.0, 1.0, 0.0, point.y - solid.margin);
     vec3 beyond = abs(point) - solid.half_size;
     vec3 side = mix(vec3(1.0), vec3(-1.0), lessThan(point, vec3(0.0)));
     float outside = length(max(beyond, 0.0));
@@ -41,6 +41,8 @@ Contact sweep(Body solid, vec3 from, vec3 to, float skin) {
     return Contact(share, 0u, nearest.xyz, 0.5 * skin - nearest.w, buried);
 }
 
+#include "particle/march.glsl"
+
 float sum_of(vec3 v) {
     return dot(abs(v), vec3(1.0));
 }
@@ -56,7 +58,9 @@ Contact first_contact(vec3 from, vec3 to, vec2 blends) {
         vec3 end = point_in(placed, to, blends.y);
         // A few times the rounding error of getting there.
         float skin = 1e-6 * (sum_of(start) + sum_of(end) + sum_of(point_in(placed, vec3(0.0), 1.0))) + 1e-12;
-        Contact contact = sweep(placed.body, start, end, skin);
+        Contact contact;
+        if (GRID_COLLIDERS && placed.body.kind == SOLID_GRID) contact = march(placed.body, start, end, skin);
+        else contact = sweep(placed.body, start, end, skin);
         contact.collider = index;
         if (contact.share < first.share) first = contact;
     }

@@ -6,6 +6,7 @@
 #include "particle/motion.glsl"
 #include "particle/curve.glsl"
 #include "particle/bodies.glsl"
+#include "particle/grid.glsl"
 #include "particle/contact.glsl"
 #include "affectors/colliders.glsl"
 #include "affectors/curl_noise.glsl"
@@ -68,7 +69,7 @@ Motion take_step(Life life, vec3 scale, Motion start, uint from, uint to) {
     vec3 acceleration = steady_acceleration(scale);
     if (HOST_FORCE) acceleration += host_force(scale, blend_at(float(half_way)));
     if (RADIAL) acceleration += radial(life.who, middle, blend_at(float(half_way)));
-    if (FIELDS) acceleration += fields(middle, half_way);
+    if (FIELDS) acceleration = fields(acceleration, middle, start.velocity / pace, half_way, time);
     if (PLANAR) acceleration.z = 0.0;
     if (SPEED_CURVE) acceleration *= pace;
 

@@ -51,6 +51,8 @@ layout(constant_id = 70) const bool SPIN_CURVE = false;
 layout(constant_id = 71) const bool DRAG_CURVE = false;
 layout(constant_id = 72) const bool SIZE_BY_SPEED = false;
 layout(constant_id = 73) const bool COLOUR_BY_SPEED = false;
+layout(constant_id = 80) const bool GRID_FIELDS = false;
+layout(constant_id = 81) const bool GRID_COLLIDERS = false;
 // What a carrier does for its broods, and what a carried emitter takes from it.
 layout(constant_id = 90) const bool BEARS_IN_LIFE = false;
 layout(constant_id = 91) const bool BEARS_ON_EVENTS = false;

@@ -3,17 +3,17 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Layers;
 use super::notation::{omit, size, unset};
+use super::{GridSolid, Layers, MeshSolid};
 
 /// A solid that particles cannot enter, at any speed. One of an effect's own moves, turns and
 /// scales with the instance.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Collider {
     /// What it is.
     pub shape: Solid,
-    /// The solid's centre, or a point of the plane.
+    /// The solid's centre, a point of the plane, or the origin of a grid or mesh.
     #[serde(skip_serializing_if = "omit::default")]
     pub position: Vec3,
     /// How far from its surface a particle's centre is stopped.
@@ -52,7 +52,7 @@ impl Default for Collider {
 }
 
 /// The shape of a [`Collider`]. A particle that is born inside one is put on its surface.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Solid {
     /// All that is behind an endless plane.
@@ -91,4 +91,8 @@ pub enum Solid {
         #[serde(default = "unset::up", skip_serializing_if = "omit::up")]
         axis: Vec3,
     },
+    /// Any solid, as a grid of distances to its surface.
+    Grid(GridSolid),
+    /// What a mesh encloses, to within about a cell of the grid that it is baked into.
+    Mesh(MeshSolid),
 }

@@ -3,11 +3,11 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Layers;
 use super::notation::{omit, unset};
+use super::{GridField, Layers};
 
 /// A force field. One of an effect's own moves, turns and scales with the instance.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Field {
     /// How it pushes.
@@ -23,7 +23,7 @@ pub struct Field {
     /// The acceleration at its centre, in units a second squared. Negative pushes the other way.
     #[serde(skip_serializing_if = "omit::one")]
     pub strength: f32,
-    /// How far it reaches from its point or line; everywhere, evenly, if left out.
+    /// How far it reaches from its point, line or box; everywhere, evenly, if left out.
     pub range: Option<f32>,
     /// Within the range, strength is multiplied by `(1 − distance / range) ^ falloff`.
     #[serde(skip_serializing_if = "omit::one")]
@@ -49,7 +49,7 @@ impl Default for Field {
 }
 
 /// How a [`Field`] pushes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum FieldKind {
     /// Towards its position.
@@ -69,4 +69,6 @@ pub enum FieldKind {
         #[serde(default, skip_serializing_if = "omit::default")]
         speed: f32,
     },
+    /// Along the vectors of a grid.
+    Grid(GridField),
 }

@@ -30,6 +30,8 @@ pub const MAX_RATE: f32 = 1e9;
 pub const MAX_MAGNITUDE: f32 = 1e9;
 /// Fields and colliders together, of one effect or of the scene.
 pub const MAX_BODIES: usize = 256;
+/// Numbers in the grids of one effect or of the scene: one for a distance, and three for a vector.
+pub const MAX_GRID_NUMBERS: usize = 1 << 24;
 /// The step rates that an effect may have. Each must also divide 720,000, the ticks in a second.
 pub const STEP_RATES: std::ops::RangeInclusive<u32> = 10..=1000;
 /// Births of one carried emitter during one carrier's life.

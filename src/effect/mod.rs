@@ -7,6 +7,7 @@ mod affectors;
 mod collider;
 mod emitter;
 mod field;
+mod grids;
 mod image;
 mod layers;
 pub mod limits;
@@ -26,6 +27,8 @@ pub use affectors::{
 pub use collider::{Collider, Solid};
 pub use emitter::{Burst, Emitter, Report, Trigger};
 pub use field::{Field, FieldKind};
+pub(crate) use grids::Recipe;
+pub use grids::{GridField, GridSolid, MeshSolid, NamedGrid};
 pub use image::{Image, NamedImage};
 pub use layers::Layers;
 pub use look::{

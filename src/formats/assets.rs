@@ -1,27 +1,52 @@
-//! Gives effects the images and meshes that they name.
+//! Gives effects the images, meshes and grids that they name.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::diagnostic::{Diagnostic, Place};
 use super::files::Folders;
-use super::{LoadOptions, images, mesh};
+use super::{LoadOptions, grid, images, mesh};
 use crate::effect::limits::MAX_IMAGE_SIDE;
-use crate::effect::{Image, NamedImage, NamedMesh};
+use crate::effect::{Image, NamedGrid, NamedImage, NamedMesh};
+use crate::grid::{Grid, Sample};
 use crate::mesh::Mesh;
 
 /// The remedy for a file that cannot be found.
 pub(super) const WHERE_TO_PUT: &str =
     "put it in the effect's folder, or add its folder to the asset folders";
 
-/// The files that one load can reach. Each image and mesh is decoded once.
+/// The files that one load can reach. Each image, mesh and grid is decoded once.
 pub(super) struct Assets {
     pub(super) folders: Folders,
     pub(super) skip_sprites: bool,
     pub(super) skip_textures: bool,
     decoded: HashMap<PathBuf, Result<Arc<Image>, String>>,
     meshes: HashMap<PathBuf, Result<Arc<Mesh>, Diagnostic>>,
+    pub(super) vectors: Grids<Vec3>,
+    pub(super) distances: Grids<f32>,
+}
+
+/// The grids of one kind that have been read.
+#[derive(Default)]
+pub(super) struct Grids<T>(HashMap<PathBuf, Result<Grid<T>, Diagnostic>>);
+
+impl<T: Sample> Grids<T> {
+    /// As [`Assets::fill_mesh`].
+    pub(super) fn fill(
+        &mut self,
+        named: &mut NamedGrid<T>,
+        folders: &Folders,
+        place: &Place,
+    ) -> Result<(), Diagnostic> {
+        let absent = || place.error(format!("cannot find the grid `{}`", named.name), WHERE_TO_PUT);
+        let path = folders.find(&named.name).ok_or_else(absent)?;
+        let read = |path: &PathBuf| grid::read(path, &folders.files);
+        named.grid = Some(self.0.entry(path).or_insert_with_key(read).clone()?);
+        Ok(())
+    }
 }
 
 impl Assets {
@@ -33,6 +58,8 @@ impl Assets {
             skip_textures,
             decoded: HashMap::new(),
             meshes: HashMap::new(),
+            vectors: Grids::default(),
+            distances: Grids::default(),
         }
     }
 

@@ -7,6 +7,7 @@ mod assets;
 mod cocos;
 mod diagnostic;
 mod files;
+mod grid;
 mod images;
 mod loaded;
 mod mesh;
@@ -17,6 +18,7 @@ mod saving;
 mod spelling;
 
 pub use diagnostic::{Diagnostic, LoadError, Position, Severity};
+pub use grid::load_grid;
 pub use loaded::Loaded;
 pub use mesh::load_mesh;
 pub use reader::AssetReader;

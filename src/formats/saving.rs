@@ -1,4 +1,4 @@
-//! Writes an effect's file, and the images and meshes that it needs beside it.
+//! Writes an effect's file, and the images, meshes and grids that it needs beside it.
 
 use std::cell::LazyCell;
 use std::io::{self, Cursor};
@@ -7,15 +7,18 @@ use std::path::{Path, PathBuf};
 use image::ImageFormat;
 
 use super::files::{self, Files, Folders};
-use super::{images, mesh};
-use crate::effect::{Effect, Image, NamedImage, NamedMesh, Shape, Texture};
+use super::{grid, images, mesh};
+use crate::effect::{
+    Effect, FieldKind, Image, NamedGrid, NamedImage, NamedMesh, Shape, Solid, Texture,
+};
+use crate::grid::Sample;
 use crate::mesh::Mesh;
 
 /// Why an effect could not be saved.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write {}: {source}", .path.display())]
 pub struct SaveError {
-    /// The effect's file, or one of its images or meshes.
+    /// The effect's file, or one of its images, meshes or grids.
     pub path: PathBuf,
     /// What went wrong.
     pub source: io::Error,
@@ -23,8 +26,9 @@ pub struct SaveError {
 
 /// Writes `effect` as TOML, replacing any file at `path` in one step.
 ///
-/// Each image that the file would not find from there is written beside it as a PNG, and each
-/// such mesh as an OBJ, under a name that no other file has. Returns the paths of those.
+/// Each image that the file would not find from there is written beside it as a PNG, each such
+/// mesh as an OBJ, and each grid as text, under a name that no other file has. Returns the paths of
+/// those.
 pub fn save(effect: &Effect, path: impl AsRef<Path>) -> Result<Vec<PathBuf>, SaveError> {
     let path = path.as_ref();
     let (mut effect, mut written) = (effect.clone(), Vec::new());
@@ -41,6 +45,18 @@ pub fn save(effect: &Effect, path: impl AsRef<Path>) -> Result<Vec<PathBuf>, Sav
             for image in shape.mask.iter_mut().chain(&mut shape.texture) {
                 written.extend(settle(image, path)?);
             }
+        }
+    }
+    for field in &mut effect.fields {
+        if let FieldKind::Grid(grid) = &mut field.kind {
+            written.extend(settle_grid(&mut grid.file, path)?);
+        }
+    }
+    for collider in &mut effect.colliders {
+        match &mut collider.shape {
+            Solid::Grid(solid) => written.extend(settle_grid(&mut solid.file, path)?),
+            Solid::Mesh(solid) => written.extend(settle_mesh(&mut solid.file, path)?),
+            _ => {}
         }
     }
     write(path, Ok(effect.to_toml().into()))?;
@@ -72,6 +88,20 @@ fn settle_mesh(named: &mut NamedMesh, file: &Path) -> Result<Option<PathBuf>, Sa
             || Files::default().read(path, text.len() as u64).is_ok_and(|there| there == *text)
     };
     place_beside(file, &mut named.name, "obj", is_same, || Ok(text.clone()))
+}
+
+/// As [`settle`].
+fn settle_grid<T: Sample + PartialEq>(
+    named: &mut NamedGrid<T>,
+    file: &Path,
+) -> Result<Option<PathBuf>, SaveError> {
+    let Some(own) = &named.grid else {
+        return Ok(None);
+    };
+    let is_same =
+        |path: &Path| grid::read(path, &Files::default()).is_ok_and(|there| *own == there);
+    let text = || Ok(grid::write(own).into_bytes());
+    place_beside(file, &mut named.name, grid::extension::<T>(), is_same, text)
 }
 
 /// Keeps `name` if it leads to the same contents. Otherwise finds or writes a copy, and names that.

@@ -13,11 +13,12 @@ mod reach;
 pub(crate) mod schedule;
 mod shape;
 mod sheet;
+mod shelf;
 mod tables;
 mod trim;
 
 pub(crate) use blend::BlendState;
-pub(crate) use body::Body;
+pub(crate) use body::{Bakes, Body};
 pub(crate) use lineage::{Family, Lineage};
 pub(crate) use look::{Appearance, Traits};
 use parameters::Parameters;
@@ -25,6 +26,7 @@ pub(crate) use parameters::Steering;
 use schedule::Source;
 pub(crate) use schedule::{Schedule, TickRange, Ticks, seconds, ticks};
 pub(crate) use sheet::{LentTexture, LentTextures, Sheet, Texels};
+pub(crate) use shelf::Shelf;
 pub(crate) use tables::{Catalogue, Tables};
 
 use crate::effect::limits::MAX_FACTOR;
@@ -76,6 +78,8 @@ pub(crate) struct EmitterProgram {
     pub(crate) written_quota: Option<u32>,
     pub(crate) steering: Steering,
     pub(crate) layers: Layers,
+    /// Of the effect's own fields and colliders that touch it.
+    pub(crate) body_cost: u32,
     pub(crate) lineage: Lineage,
     /// The most births in a lifetime if it can be resident, and otherwise 0.
     pub(crate) resident_window: u32,
@@ -93,11 +97,12 @@ impl Program {
     pub(crate) fn bake_with(effect: &Effect, lent: &LentTextures) -> Result<Self> {
         Error::unless_valid(effect.validate())?;
         let (mut tables, parameters) = (Tables::default(), Parameters::of(effect));
+        let bodies = body::own_bodies(effect, &mut tables.words);
         let mut emitters: Vec<_> = (effect.emitters.iter())
             .map(|emitter| {
                 let schedule = Schedule::of(emitter);
                 let (variant, record) =
-                    motion::bake(effect, emitter, schedule.lifetime, &mut tables);
+                    motion::bake(effect, emitter, schedule.lifetime, &bodies, &mut tables);
                 let steering = parameters.steering(emitter);
                 EmitterProgram {
                     name: emitter.name.clone(),
@@ -106,6 +111,11 @@ impl Program {
                     steering,
                     schedule,
                     layers: emitter.layers,
+                    body_cost: [record.fields, record.colliders]
+                        .iter()
+                        .flat_map(|span| span.within(&tables.bodies))
+                        .map(layout::Body::cost)
+                        .sum(),
                     lineage: Lineage::default(),
                     resident_window: 0,
                     variant,

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::curve::with_integrals;
-use super::{Body, Tables, TickRange, shape};
+use super::{Tables, TickRange, shape};
 use crate::effect::{
     Affectors, Billboard, Colour, ColourRange, Curve, Effect, Emitter, Flipbook, Key, Parameters,
     Playback, Range, Report, Scale, StartFrame, Trigger,
@@ -17,6 +17,7 @@ pub(super) fn bake(
     effect: &Effect,
     emitter: &Emitter,
     lifetime: TickRange,
+    bodies: &[layout::Body],
     tables: &mut Tables,
 ) -> (Switches, layout::Emitter) {
     let mut baker = Baker {
@@ -32,7 +33,7 @@ pub(super) fn bake(
     };
     baker.start(emitter);
     baker.movement(emitter);
-    baker.steps(emitter);
+    baker.steps(emitter, bodies);
     baker.report(emitter.report);
     baker.turning(emitter);
     baker.size(emitter);
@@ -169,7 +170,7 @@ impl Baker<'_> {
     }
 
     /// The affectors that depend on a particle's state, and so have no closed form.
-    fn steps(&mut self, emitter: &Emitter) {
+    fn steps(&mut self, emitter: &Emitter, bodies: &[layout::Body]) {
         let (affectors, effect) = (&emitter.affectors, self.effect);
         let mut stepped =
             (layout::SCENE | layout::FIELDS | layout::COLLIDERS).when(affectors.scene);
@@ -200,16 +201,13 @@ impl Baker<'_> {
             self.record.speed_limit = limit;
         }
 
-        let fields = effect.fields.iter().filter(|field| field.layers.meets(emitter.layers));
-        let colliders =
-            effect.colliders.iter().filter(|collider| collider.layers.meets(emitter.layers));
-        let bodies = &mut self.tables.bodies;
-        self.record.fields = Span::appended(
-            bodies,
-            fields.map(|field| Body::of_field(field, effect.planar).at_rest()),
-        );
-        self.record.colliders =
-            Span::appended(bodies, colliders.map(|collider| Body::of_collider(collider).at_rest()));
+        let own = bodies.iter().filter(|body| body.layers & emitter.layers.0 != 0).copied();
+        let has = |kind| affectors.scene || own.clone().any(|body| body.kind == kind);
+        stepped |= layout::GRID_FIELDS.when(has(layout::FIELD_GRID))
+            | layout::GRID_COLLIDERS.when(has(layout::SOLID_GRID));
+        let table = &mut self.tables.bodies;
+        self.record.fields = Span::appended(table, own.clone().filter(|body| body.is_field()));
+        self.record.colliders = Span::appended(table, own.filter(|body| !body.is_field()));
         stepped |= layout::FIELDS.when(self.record.fields.count > 0)
             | layout::COLLIDERS.when(self.record.colliders.count > 0);
 

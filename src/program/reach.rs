@@ -5,9 +5,6 @@ use glam::Vec2;
 use super::{EmitterProgram, Tables, seconds};
 use crate::layout::{self, Body, Span, TICKS_PER_SECOND};
 
-/// Curl noise is twelve waves whose root mean square is 1, so it never passes √24.
-const NOISE_PEAK: f32 = 4.9;
-
 /// Bounds that hold for every particle of an emitter.
 #[derive(Clone, Copy, Default)]
 struct Limits {
@@ -66,19 +63,21 @@ fn motion(emitter: &EmitterProgram, tables: &Tables, carriers: Limits) -> Limits
     let mut start = carriers.distance + record.position.length() + shape.iter().sum::<f32>();
     for collider in colliders {
         // One that is born inside is put on the surface.
-        let to = &collider.passage.to;
-        start += start
-            + glam::Vec3::new(to.x.w, to.y.w, to.z.w).length()
-            + collider.half_size.length()
-            + collider.margin;
+        let layout::Affine { x, y, z } = collider.passage.back;
+        let squares = x * x + y * y + z * z;
+        let stretch = squares.truncate().max_element().sqrt();
+        start +=
+            start + squares.w.sqrt() + (collider.half_size.length() + collider.margin) * stretch;
     }
 
-    let peak = |field: &Body| {
-        field.strength.abs() * if field.kind == layout::FIELD_NOISE { NOISE_PEAK } else { 1.0 }
+    let peaks = |steers: bool| {
+        let fields =
+            bodies(tables, record.fields).iter().filter(move |it| (it.steer > 0.0) == steers);
+        fields.map(|field| field.strength.abs() * field.peak)
     };
     let jostling = 3f32.sqrt() * record.jostle * (TICKS_PER_SECOND / record.step_ticks) as f32;
     let push = (record.force + record.approach_velocity * record.approach_rate).length()
-        + bodies(tables, record.fields).iter().map(peak).sum::<f32>()
+        + peaks(false).sum::<f32>()
         + largest(record.radial)
         + largest(record.tangential)
         + jostling;
@@ -92,6 +91,10 @@ fn motion(emitter: &EmitterProgram, tables: &Tables, carriers: Limits) -> Limits
     let coasting = life.min((record.drag + record.approach_rate).recip());
     let mut speed = launch + push * coasting;
     let mut travel = launch * coasting + push * life * coasting.min(life / 2.0);
+    // Steering only trades some of a velocity for the field's own.
+    let current = peaks(true).fold(0.0, f32::max);
+    speed += current;
+    travel += current * life;
     let paces = record.speed_curve.within(&tables.keys).iter().map(|key| key.value.x);
     let pace = paces.fold(1.0, f32::max);
     (speed, travel) = (speed * pace, travel * pace);

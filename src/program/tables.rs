@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Program;
+use super::{Program, Shelf};
 use crate::layout::{Body, Brood, Emitter, Key, Span};
 
 #[derive(Debug, Default)]
@@ -10,7 +10,7 @@ pub(crate) struct Tables {
     pub(crate) keys: Vec<Key>,
     pub(crate) bodies: Vec<Body>,
     pub(crate) broods: Vec<Brood>,
-    /// The times of carried births, and mesh shapes.
+    /// The times of carried births, mesh shapes and grids.
     pub(crate) words: Vec<u32>,
 }
 
@@ -19,6 +19,8 @@ pub(crate) struct Tables {
 pub(crate) struct Catalogue {
     pub(crate) emitters: Vec<Emitter>,
     pub(crate) tables: Tables,
+    /// These end the words.
+    pub(crate) scene_grids: Shelf,
 }
 
 impl Catalogue {
@@ -49,8 +51,10 @@ impl Catalogue {
         for &brood in &own.broods {
             all.broods.push_mut(brood).times.first += all.words.len() as u32;
         }
+        for &body in &own.bodies {
+            all.bodies.push_mut(body).first_word += all.words.len() as u32;
+        }
         all.keys.extend(&own.keys);
-        all.bodies.extend(&own.bodies);
         all.words.extend(&own.words);
     }
 }

@@ -187,6 +187,7 @@ impl Motes {
     pub unsafe fn simulate(&mut self, commands: vk::CommandBuffer, frame: u64) -> Result<()> {
         self.frames.begin(frame)?;
         self.world.make_plan();
+        self.tables_stale |= self.world.plan().scene.has_new_grids;
         // SAFETY: the caller's promise.
         let commands = unsafe { Commands::new(&self.context, commands) };
         let recorded = commands.labelled(c"motes simulate", || {

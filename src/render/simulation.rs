@@ -17,7 +17,7 @@ use crate::layout::{Birth, Dispatch, Job, Pose};
 use crate::program::{Catalogue, Program};
 use crate::world::{BIRTHS, Plan, STATES, Simulator, World};
 
-const WORDS: &str = "meshes and times of carried births";
+const WORDS: &str = "meshes, grids and times of carried births";
 
 /// A stepped particle's position and velocity.
 type State = [Vec2; 3];

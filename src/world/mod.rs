@@ -171,7 +171,7 @@ impl World {
     /// follow, since the world now counts on what they store.
     pub(crate) fn make_plan(&mut self) {
         self.plan.begin(&self.effects, self.roster.clock.now);
-        self.scene.write(&mut self.plan.scene);
+        self.scene.write(&mut self.plan.scene, &mut self.plan.catalogue);
         self.slots.iter_mut().for_each(|slots| slots.wipes.clear());
         for finished in self.roster.plan(&mut self.plan, &mut self.slots) {
             self.remove(finished).ok();

@@ -159,9 +159,9 @@ impl Plan {
         (self.groups[number as usize], self.owners[number as usize])
     }
 
-    /// How many of the scene's fields and colliders a variant's particles may meet.
+    /// The cost of the scene's fields and colliders that a variant's particles may meet.
     pub(crate) fn scene_bodies_of(&self, variant: &Variant) -> u32 {
-        if variant.key.switches.any_of(SCENE) { self.scene.bodies.len() as u32 } else { 0 }
+        if variant.key.switches.any_of(SCENE) { self.scene.cost } else { 0 }
     }
 
     /// A census of at most `most` takes the sprites whose numbers this divides, or none if it is 0.
@@ -321,9 +321,7 @@ impl Plan {
         variant.thread_count += count;
         if emitter.is_stepped() {
             variant.steps_behind = variant.steps_behind.max(subject.steps_behind());
-            variant.own_bodies = variant
-                .own_bodies
-                .max(emitter.record.fields.count + emitter.record.colliders.count);
+            variant.own_bodies = variant.own_bodies.max(emitter.body_cost);
         }
     }
 

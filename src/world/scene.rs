@@ -4,11 +4,12 @@ use glam::{DAffine3, DVec3};
 use slotmap::SlotMap;
 
 use super::placement::{Journey, Placement, split};
-use crate::effect::limits::MAX_BODIES;
+use crate::effect::limits::{MAX_BODIES, MAX_GRID_NUMBERS};
 use crate::effect::{Collider, Field};
 use crate::error::{Error, Result, require};
+use crate::grid::distinct;
 use crate::layout::{self, Passage, Span};
-use crate::program::Body;
+use crate::program::{Bakes, Body, Catalogue, Shelf};
 
 slotmap::new_key_type! {
     /// Names a field or collider of the scene. It goes stale when that is removed.
@@ -39,6 +40,10 @@ pub(crate) struct SceneRecords {
     pub(crate) bodies: Vec<layout::Body>,
     pub(crate) fields: Span,
     pub(crate) colliders: Span,
+    /// Of all the bodies.
+    pub(crate) cost: u32,
+    /// Whether the catalogue's words have changed since the last plan.
+    pub(crate) has_new_grids: bool,
 }
 
 fn field_body(field: &Field) -> Result<Body> {
@@ -48,7 +53,7 @@ fn field_body(field: &Field) -> Result<Body> {
 
 fn collider_body(collider: &Collider) -> Result<Body> {
     Error::unless_valid(collider.validate())?;
-    Ok(Body::of_collider(collider))
+    Ok(Body::of_collider(collider, &mut Bakes::new()))
 }
 
 impl Scene {
@@ -64,14 +69,12 @@ impl Scene {
 
     /// Makes a body this field from now on, where it is.
     pub fn set_field(&mut self, id: BodyId, field: &Field) -> Result<()> {
-        self.get(id)?.body = field_body(field)?;
-        Ok(())
+        self.set(id, field_body(field)?)
     }
 
     /// Makes a body this collider from now on, where it is.
     pub fn set_collider(&mut self, id: BodyId, collider: &Collider) -> Result<()> {
-        self.get(id)?.body = collider_body(collider)?;
-        Ok(())
+        self.set(id, collider_body(collider)?)
     }
 
     /// Moves a body over the course of the next frame. A collider pushes what is in its way.
@@ -99,7 +102,22 @@ impl Scene {
     fn add(&mut self, body: Body, transform: DAffine3) -> Result<BodyId> {
         Placement::from(transform).check()?;
         require(self.bodies.len() < MAX_BODIES, "a scene holds at most 256 fields and colliders")?;
+        self.check_room(&body, None)?;
         Ok(self.bodies.insert(Placed { body, journey: Journey::still(transform) }))
+    }
+
+    fn set(&mut self, id: BodyId, body: Body) -> Result<()> {
+        self.check_room(&body, Some(id))?;
+        self.get(id)?.body = body;
+        Ok(())
+    }
+
+    fn check_room(&self, body: &Body, replaced: Option<BodyId>) -> Result<()> {
+        let Some(grid) = &body.grid else { return Ok(()) };
+        let others = self.bodies.iter().filter(|(id, _)| Some(*id) != replaced);
+        let grids = distinct(others.flat_map(|(_, placed)| &placed.body.grid).chain([grid]));
+        let count: usize = grids.iter().map(|numbers| numbers.len()).sum();
+        require(count <= MAX_GRID_NUMBERS, "a scene's grids hold at most 16,777,216 numbers")
     }
 
     fn get(&mut self, id: BodyId) -> Result<&mut Placed> {
@@ -118,26 +136,34 @@ impl Scene {
         self.bodies.values_mut().for_each(|placed| placed.journey.shift(by));
     }
 
-    pub(super) fn write(&mut self, records: &mut SceneRecords) {
+    /// Grids go on the end of the catalogue's words, and stay there while they are in use.
+    pub(super) fn write(&mut self, records: &mut SceneRecords, catalogue: &mut Catalogue) {
         self.seen = true;
-        let those = |fields| {
-            self.bodies
-                .values()
-                .filter(move |placed| placed.body.is_field() == fields)
-                .map(Placed::record)
-        };
+        let (shelf, words) = (&mut catalogue.scene_grids, &mut catalogue.tables.words);
+        let grids = distinct(self.bodies.values().flat_map(|placed| &placed.body.grid));
+        records.has_new_grids = shelf.make_way(&grids, words);
+        for numbers in grids {
+            shelf.place(numbers, words);
+        }
         records.bodies.clear();
-        records.fields = Span::appended(&mut records.bodies, those(true));
-        records.colliders = Span::appended(&mut records.bodies, those(false));
+        [records.fields, records.colliders] = [true, false].map(|fields| {
+            let those =
+                self.bodies.values().filter(|placed| placed.body.record.is_field() == fields);
+            Span::appended(&mut records.bodies, those.map(|placed| placed.record(shelf, words)))
+        });
+        records.cost = records.bodies.iter().map(layout::Body::cost).sum();
     }
 }
 
 impl Placed {
-    fn record(&self) -> layout::Body {
+    fn record(&self, shelf: &mut Shelf, words: &mut Vec<u32>) -> layout::Body {
         let origin = (self.journey.to * self.body.frame).translation;
         let Journey { from, to } = self.journey.seen_from(origin);
         let [origin_high, origin_low] = split(origin);
         let passage = Passage::into_space(&(from * self.body.frame), &(to * self.body.frame));
-        layout::Body { passage: Passage { origin_high, origin_low, ..passage }, ..self.body.record }
+        layout::Body {
+            passage: Passage { origin_high, origin_low, ..passage },
+            ..self.body.shelved(shelf, words)
+        }
     }
 }

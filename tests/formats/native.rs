@@ -91,7 +91,7 @@ fn fields_and_colliders_need_only_what_differs() {
     assert_eq!(effect.fields, [noise(1.0, Layers::ALL), noise(2.0, Layers(8))]);
     assert_eq!(effect.colliders[0], Collider::default());
     assert_eq!(
-        [effect.colliders[1].shape, effect.colliders[2].shape],
+        [1, 2].map(|at| effect.colliders[at].shape.clone()),
         [
             Solid::Box { size: Vec3::splat(2.0), rotation: Vec3::ZERO },
             Solid::Capsule { radius: 1.0, length: 1.0, axis: Vec3::Y }

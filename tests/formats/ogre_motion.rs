@@ -26,7 +26,7 @@ fn a_deflector_is_a_thin_plane_that_slows_all_motion() {
 
     let long = plane("plane_point 0 2 0; plane_normal 0 2 0");
     assert_says(&long, &[(2, "give it a length of 1")]);
-    let collider = long.effects[0].colliders[0];
+    let collider = &long.effects[0].colliders[0];
     assert_eq!((collider.position, collider.bounce), (Vec3::Y, 7.0));
     let short = plane("plane_normal 0 0.5 0");
     assert_says(&short, &[(1, "go through")]);

@@ -8,6 +8,7 @@ mod curves;
 mod emission;
 mod fields;
 mod gameplay;
+mod grids;
 mod mayhem;
 mod meshes;
 mod moving;

@@ -20,6 +20,7 @@ const MODULES: &[&str] = &[
     "instances",
     "gameplay",
     "events",
+    "grids",
     "scene",
     "targets",
     "camera",

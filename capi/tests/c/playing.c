@@ -23,6 +23,38 @@ static void furnish(MotesContext *motes, MotesBody *field, MotesBody *collider) 
                                           .axis = {1, 0, 0}), SHIFTED(0, 1.5, 0), NULL));
 }
 
+static void add_grids(MotesContext *motes, const char *path) {
+    MotesGrid *read, *vectors, *distances, *baked;
+    MotesGridDesc desc = {.struct_size = sizeof desc, .counts = {1, 2, 1}, .least = {-4, -4, -4}, .greatest = {4, 4, 4}};
+    desc.samples = (float[]){1, 0, 0, 0, 0, 1};
+    OK(motes_create_vector_grid(&desc, &vectors));
+    desc.samples = (float[]){3, -1};
+    OK(motes_create_distance_grid(&desc, &distances));
+    desc.counts[0] = 0;
+    FAILS(motes_create_distance_grid(&desc, &baked), INVALID, "cells");
+    OK(motes_load_grid(path, NULL, &read));
+
+    MotesMesh *mesh;
+    MotesVertices vertices = {.count = 3, .positions = (float[]){1, 0, 0, 0, 1, 0, 0, 0, 1}};
+    OK(motes_create_mesh(&(MotesMeshDesc){.struct_size = sizeof(MotesMeshDesc), .vertices = vertices,
+                                          .indices = (uint32_t[]){0, 1, 2}, .triangle_count = 1}, &mesh));
+    OK(motes_bake_distance_grid(mesh, 8, true, &baked));
+    motes_free_mesh(mesh);
+
+    OK(motes_add_field(motes, FIELD(.kind = MOTES_FIELD_KIND_GRID, .grid = read, .size = {1, 2, 3}, .rotation = {0, 0, 20},
+                                    .tile = true, .steer = 0.5, .strength = 2), NULL, NULL));
+    OK(motes_add_field(motes, FIELD(.kind = MOTES_FIELD_KIND_GRID, .grid = vectors, .strength = 1), NULL, NULL));
+    OK(motes_add_collider(motes, COLLIDER(.shape = MOTES_SOLID_GRID, .grid = distances, .scale = {1, 0.5, -1},
+                                          .rotation = {0, 0, 20}), NULL, NULL));
+    OK(motes_add_collider(motes, COLLIDER(.shape = MOTES_SOLID_GRID, .grid = baked), NULL, NULL));
+    FAILS(motes_add_field(motes, FIELD(.kind = MOTES_FIELD_KIND_GRID, .grid = baked), NULL, NULL), ARGUMENT, "vectors");
+    FAILS(motes_add_collider(motes, COLLIDER(.shape = MOTES_SOLID_GRID), NULL, NULL), NULL, "grid");
+    motes_free_grid(read);
+    motes_free_grid(vectors);
+    motes_free_grid(distances);
+    motes_free_grid(baked);
+}
+
 static void step(MotesContext *motes, double seconds) {
     OK(motes_advance(motes, seconds));
     OK(motes_simulate_cpu(motes));
@@ -87,10 +119,11 @@ int main(int count, char **arguments) {
     MotesEffect effect;
     MotesInstance first, second;
     MotesBody field, collider;
-    CHECK(count == 2);
+    CHECK(count == 3);
     OK(motes_create_cpu(NULL, &motes));
     OK(motes_open_effect(motes, arguments[1], &effect));
     furnish(motes, &field, &collider);
+    add_grids(motes, arguments[2]);
     MotesPlacement sheared = {.transform = {1, 0.5, 0, 0, 0, 2, 0, 0, 0, 0, -1, 0, 0.25, 0, 0, 1}};
     OK(motes_spawn(motes, effect, NULL, 1, &first));
     OK(motes_spawn(motes, effect, &sheared, 2, &second));

@@ -1,7 +1,11 @@
 //! The calls of `playing.c`, made through Rust.
 
-use motes::effect::{Collider, Colour, Field, FieldKind, Layers, Solid};
-use motes::glam::{DAffine3, DVec3, Vec3};
+use motes::effect::{
+    Collider, Colour, Field, FieldKind, GridField, GridSolid, Layers, NamedGrid, Solid,
+};
+use motes::glam::{DAffine3, DVec3, UVec3, Vec3};
+use motes::grid::{DistanceGrid, VectorGrid};
+use motes::mesh::Mesh;
 use motes::{BodyId, CpuMotes, Effect, Placement, Result, Scene};
 
 use crate::tools;
@@ -18,7 +22,8 @@ fn zeros() -> (Field, Collider) {
 
 fn furnish(scene: &mut Scene) -> Result<[BodyId; 2]> {
     let ((field, collider), still) = (zeros(), DAffine3::IDENTITY);
-    let point = Field { position: Vec3::X, strength: 2.0, range: Some(5.0), falloff: 3.0, ..field };
+    let point =
+        Field { position: Vec3::X, strength: 2.0, range: Some(5.0), falloff: 3.0, ..field.clone() };
     let point = scene.add_field(&point, still)?;
     let (kind, axis) = (FieldKind::Line, Vec3::new(1.0, 0.0, 1.0));
     let line = Field { kind, axis, length: Some(2.0), strength: -1.0, ..field };
@@ -28,7 +33,7 @@ fn furnish(scene: &mut Scene) -> Result<[BodyId; 2]> {
     let kind = FieldKind::CurlNoise { size: 2.0, speed: 0.5 };
     scene.add_field(&Field { kind, strength: 1.0, ..field }, still)?;
 
-    let floor = Collider { position: Vec3::Y * -0.5, margin: 0.0625, ..collider };
+    let floor = Collider { position: Vec3::Y * -0.5, margin: 0.0625, ..collider.clone() };
     let floor = Collider { bounce: 0.75, friction: 0.25, dampen: 0.125, ..floor };
     let floor = scene.add_collider(&floor, still)?;
     let shape = Solid::Plane { normal: Vec3::Z, thin: true };
@@ -44,11 +49,32 @@ fn furnish(scene: &mut Scene) -> Result<[BodyId; 2]> {
     Ok([point, floor])
 }
 
+fn add_grids(scene: &mut Scene) -> Result<()> {
+    let ((field, collider), still) = (zeros(), DAffine3::IDENTITY);
+    let (counts, bounds) = (UVec3::new(1, 2, 1), [Vec3::splat(-4.0), Vec3::splat(4.0)]);
+    let (size, rotation) = (Some(Vec3::new(1.0, 2.0, 3.0)), Vec3::Z * 20.0);
+    let file = NamedGrid::new("", VectorGrid::open(tools::here("tests/c/playing.fga")).unwrap());
+    let kind = FieldKind::Grid(GridField { file, size, rotation, tile: true, steer: Some(0.5) });
+    scene.add_field(&Field { kind, strength: 2.0, ..field }, still)?;
+    let file = NamedGrid::new("", VectorGrid::new(counts, bounds, &[Vec3::X, Vec3::Z]).unwrap());
+    let kind = FieldKind::Grid(GridField::new(file));
+    scene.add_field(&Field { kind, strength: 1.0, ..field }, still)?;
+
+    let file = NamedGrid::new("", DistanceGrid::new(counts, bounds, &[3.0, -1.0]).unwrap());
+    let shape = Solid::Grid(GridSolid { file, scale: Vec3::new(1.0, 0.5, -1.0), rotation });
+    scene.add_collider(&Collider { shape, ..collider }, still)?;
+    let mesh = Mesh::new(Vec3::AXES.to_vec(), vec![[0, 1, 2]]).unwrap();
+    let file = NamedGrid::new("", DistanceGrid::from_hollow_mesh(&mesh, 8).unwrap());
+    let shape = Solid::Grid(GridSolid::new(file));
+    scene.add_collider(&Collider { shape, ..collider }, still).map(drop)
+}
+
 fn play(effect: &Effect) -> Result<Vec<f64>> {
     let step = |motes: &mut CpuMotes| motes.advance(0.5).and_then(|()| motes.simulate());
     let mut motes = CpuMotes::new();
     let effect = motes.add_effect(effect)?;
     let [field, collider] = furnish(motes.scene())?;
+    add_grids(motes.scene())?;
     let sheared = [1.0, 0.5, 0.0, 0.0, 2.0, 0.0, 0.0, 0.0, -1.0, 0.25, 0.0, 0.0];
     let first = motes.spawn(effect, Placement::default(), 1)?;
     let second = motes.spawn(effect, DAffine3::from_cols_array(&sheared).into(), 2)?;
@@ -91,7 +117,8 @@ fn play(effect: &Effect) -> Result<Vec<f64>> {
 #[test]
 fn c_gets_the_very_particles_that_rust_does() {
     let path = tools::here("tests/c/playing.toml");
-    let printed = tools::run(tools::program("playing.c").arg(&path));
+    let printed =
+        tools::run(tools::program("playing.c").arg(&path).arg(path.with_extension("fga")));
     let from_c: Vec<f64> = printed.split_whitespace().map(|word| word.parse().unwrap()).collect();
     let from_rust = play(&Effect::open(path).unwrap()).unwrap();
     assert!(from_rust.len() > 100 * 19);

@@ -11,7 +11,7 @@ use crate::{Result, tell};
 pub(crate) struct Args {
     /// A `.toml` effect, an OGRE `.particle` script or a cocos2d `.plist`
     file: PathBuf,
-    /// The file to write. Images and meshes that it would not find are written beside it
+    /// The file to write. Images, meshes and grids that it would not find are written beside it
     #[arg(short, long, value_name = "OUT.toml", value_parser = toml_path)]
     output: PathBuf,
 }

@@ -1,6 +1,7 @@
 //! Where a particle's way first meets a collider.
 
 use super::bodies::point_in;
+use super::march::march;
 use crate::cpu::common::prelude::*;
 use crate::layout::Body;
 
@@ -21,6 +22,19 @@ pub(crate) struct Contact<S: Simd> {
 
 select_fields!(Contact: share collider normal lift buried);
 
+impl<S: Simd> Contact<S> {
+    #[inline(always)]
+    fn none(simd: S) -> Self {
+        Self {
+            share: all(simd, 2.0),
+            collider: all(simd, NONE),
+            normal: all(simd, 0.0),
+            lift: all(simd, 0.0),
+            buried: Mask::splat(simd, false),
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Surface<S: Simd> {
     /// Outward.
@@ -32,7 +46,7 @@ select_fields!(Surface: normal distance);
 
 #[inline(always)]
 fn surface<S: Simd>(point: Vec3s<S>, solid: &Body) -> Surface<S> {
-    if solid.kind != layout::SOLID_BOX {
+    if solid.kind < layout::SOLID_BOX {
         return Surface { normal: all(point, Vec3::Y), distance: point.y - solid.margin };
     }
     let beyond = point.abs() - solid.half_size;
@@ -91,6 +105,29 @@ fn sweep<S: Simd>(
     })
 }
 
+/// As [`sweep`], for a grid. Only the lanes that can reach its box are marched.
+#[simd]
+fn march_lanes<S: Simd>(
+    inputs: &Inputs<S>,
+    lanes: Mask<S>,
+    solid: &Body,
+    from: Vec3s<S>,
+    to: Vec3s<S>,
+    skin: Floats<S>,
+) -> Option<Contact<S>> {
+    let near = lanes & surface(from, solid).distance.simd_le((to - from).length() + skin);
+    let words = &inputs.plan.catalogue.tables.words;
+    let (mut contact, mut buried) = (Contact::none(inputs.simd), Uints::splat(inputs.simd, 0));
+    for lane in each_lane(near) {
+        if let Some(met) = march(words, solid, from.lane(lane), to.lane(lane), skin[lane]) {
+            (contact.share[lane], contact.lift[lane]) = (met.share, met.lift);
+            contact.normal.set_lane(lane, met.normal);
+            buried[lane] = met.buried.into();
+        }
+    }
+    near.any_true().then_some(Contact { buried: buried.simd_eq(1), ..contact })
+}
+
 #[inline(always)]
 fn sum_of<S: Simd>(v: Vec3s<S>) -> Floats<S> {
     v.abs().dot(1.0)
@@ -105,17 +142,16 @@ pub(crate) fn first_contact<S: Simd>(
     to: Vec3s<S>,
     blends: Vec2s<S>,
 ) -> Contact<S> {
-    let mut first = Contact {
-        share: all(inputs, 2.0),
-        collider: all(inputs, NONE),
-        normal: all(inputs, 0.0),
-        lift: all(inputs, 0.0),
-        buried: Mask::splat(inputs.simd, false),
-    };
+    let mut first = Contact::none(inputs.simd);
     for (placed, index) in inputs.colliders.iter().zip(0..) {
         let (start, end) = (point_in(from, placed, blends.x), point_in(to, placed, blends.y));
         let skin = 1e-6 * (sum_of(start) + sum_of(end) + placed.origin.abs().element_sum()) + 1e-12;
-        if let Some(contact) = sweep(lanes, placed.body, start, end, skin) {
+        let found = if placed.body.kind == layout::SOLID_GRID {
+            march_lanes(inputs, lanes, placed.body, start, end, skin)
+        } else {
+            sweep(lanes, placed.body, start, end, skin)
+        };
+        if let Some(contact) = found {
             let contact = Contact { collider: all(inputs, index), ..contact };
             first = select(contact.share.simd_lt(first.share), contact, first);
         }

@@ -96,7 +96,12 @@ fn accelerate<S: Simd>(inputs: &Inputs<S>, batch: &mut [Particles<S>]) {
     if !inputs.fields.is_empty() {
         for p in stepping(batch) {
             let (middle, half_way) = p.step.middle(&p.motion);
-            p.step.acceleration = p.step.acceleration + fields(inputs, middle, half_way);
+            let (so_far, mut velocity) = (p.step.acceleration, p.motion.velocity);
+            if inputs.has(layout::SPEED_CURVE) {
+                velocity = velocity / p.step.pace;
+            }
+            p.step.acceleration =
+                fields(inputs, so_far, middle, velocity, half_way, p.step.seconds());
         }
     }
 }

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use glam::Vec2;
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -105,15 +104,24 @@ pub(crate) mod size {
 
 /// A [`size`] that may be left out.
 pub(crate) mod optional_size {
-    use super::{Deserialize, Deserializer, Numbers, Serialize, Serializer, Vec2};
+    use super::{Deserialize, Deserializer, Numbers, Serialize, Serializer};
 
-    pub(crate) fn serialize<S: Serializer>(size: &Option<Vec2>, to: S) -> Result<S::Ok, S::Error> {
-        size.map(|size| Numbers(size.to_array())).serialize(to)
+    pub(crate) fn serialize<S, V, const N: usize>(
+        size: &Option<V>,
+        to: S,
+    ) -> Result<S::Ok, S::Error>
+    where
+        S: Serializer,
+        V: AsRef<[f32; N]>,
+    {
+        size.as_ref().map(|size| Numbers(*size.as_ref())).serialize(to)
     }
 
-    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
-        from: D,
-    ) -> Result<Option<Vec2>, D::Error> {
-        Ok(Option::<Numbers<2>>::deserialize(from)?.map(|numbers| numbers.0.into()))
+    pub(crate) fn deserialize<'de, D, V, const N: usize>(from: D) -> Result<Option<V>, D::Error>
+    where
+        D: Deserializer<'de>,
+        V: From<[f32; N]>,
+    {
+        Ok(Option::<Numbers<N>>::deserialize(from)?.map(|numbers| numbers.0.into()))
     }
 }

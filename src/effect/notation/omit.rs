@@ -17,6 +17,10 @@ pub(crate) fn whole_turn(degrees: &f32) -> bool {
     *degrees == 360.0
 }
 
+pub(crate) fn ones(value: &Vec3) -> bool {
+    *value == Vec3::ONE
+}
+
 pub(crate) fn yes(value: &bool) -> bool {
     *value
 }

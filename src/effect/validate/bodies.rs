@@ -1,6 +1,7 @@
 //! Checks fields and colliders.
 
 use super::check::{ANY, Check, NOT_NEGATIVE, SHARE};
+use super::grids;
 use crate::effect::limits::MAX_BODIES;
 use crate::effect::{Collider, Effect, Field, FieldKind, Layers, Problem, Solid};
 
@@ -27,6 +28,7 @@ pub(super) fn bodies(check: &mut Check, effect: &Effect) {
             format!("use at most {MAX_BODIES}"),
         );
     }
+    grids::room(check, effect);
     for (index, own) in effect.fields.iter().enumerate() {
         let mut list = check.at("field");
         let check = &mut list.at(index);
@@ -34,6 +36,9 @@ pub(super) fn bodies(check: &mut Check, effect: &Effect) {
         touches_an_emitter(check, own.layers, effect);
         if own.length.is_some() && !matches!(own.kind, FieldKind::Line | FieldKind::Vortex) {
             check.at("length").idle("without a line", "choose the kind `line` or `vortex`");
+        }
+        if own.axis != Field::default().axis && matches!(own.kind, FieldKind::Grid(_)) {
+            check.at("axis").idle("in a grid", "give the grid a `rotation`");
         }
         if own.range.is_none() && own.falloff != Field::default().falloff {
             check.at("falloff").idle("in a field that reaches everywhere", "give it a `range`");
@@ -58,6 +63,9 @@ fn field(check: &mut Check, field: &Field) {
         check.at("kind").at("curl_noise").at("size").above_zero(size, NOT_NEGATIVE);
         check.at("kind").at("curl_noise").at("speed").number(speed, ANY);
     }
+    if let FieldKind::Grid(grid) = &field.kind {
+        grids::field(&mut check.at("kind").at("grid"), grid);
+    }
     check.at("position").numbers(field.position.as_ref(), ANY);
     check.at("axis").direction(field.axis);
     if let Some(length) = field.length {
@@ -71,7 +79,7 @@ fn field(check: &mut Check, field: &Field) {
 }
 
 fn collider(check: &mut Check, collider: &Collider) {
-    solid(&mut check.at("shape"), collider.shape);
+    solid(&mut check.at("shape"), &collider.shape);
     check.at("position").numbers(collider.position.as_ref(), ANY);
     check.at("margin").number(collider.margin, NOT_NEGATIVE);
     check.at("bounce").number(collider.bounce, NOT_NEGATIVE);
@@ -79,8 +87,10 @@ fn collider(check: &mut Check, collider: &Collider) {
     check.at("dampen").number(collider.dampen, SHARE);
 }
 
-fn solid(check: &mut Check, solid: Solid) {
-    match solid {
+fn solid(check: &mut Check, solid: &Solid) {
+    match *solid {
+        Solid::Grid(ref solid) => grids::solid(&mut check.at("grid"), solid),
+        Solid::Mesh(ref solid) => grids::mesh(&mut check.at("mesh"), solid),
         Solid::Plane { normal, .. } => {
             check.at("plane").at("normal").direction(normal);
         }

@@ -5,6 +5,7 @@ mod bodies;
 mod carried;
 mod check;
 mod emitter;
+mod grids;
 mod host_memory;
 mod look;
 mod meshes;

@@ -11,7 +11,7 @@ use toml::de::DeTable;
 use super::assets::Assets;
 use super::diagnostic::{Diagnostic, Lines};
 use super::loaded::Loaded;
-use crate::effect::{Effect, KeyPath, Problem, Shape, Step, Texture};
+use crate::effect::{Collider, Effect, FieldKind, KeyPath, Problem, Shape, Solid, Step, Texture};
 use document::Document;
 use reader::Reader;
 
@@ -34,6 +34,7 @@ pub(super) fn read(text: &str, assets: &mut Assets, loaded: &mut Loaded) {
     }
     file.fill_images(&mut effect, assets);
     file.fill_meshes(&mut effect, assets);
+    file.fill_grids(&mut effect, assets);
     for problem in effect.validate() {
         file.report(&problem);
     }
@@ -145,6 +146,36 @@ impl File<'_> {
                 emitter.shape = Shape::Point;
             }
             self.diagnostics.append(&mut errors);
+        }
+    }
+
+    /// A body whose file fails becomes a plain one, or validation would report it again.
+    fn fill_grids(&mut self, effect: &mut Effect, assets: &mut Assets) {
+        let place = |list: &'static str, index: usize, key: &'static str, kind: &'static str| {
+            let path = KeyPath::default().join(list).join(index).join(key).join(kind).join("file");
+            self.lines.place(self.document.offset(&path))
+        };
+        for (index, field) in effect.fields.iter_mut().enumerate() {
+            let FieldKind::Grid(grid) = &mut field.kind else { continue };
+            let place = place("field", index, "kind", "grid");
+            if let Err(error) = assets.vectors.fill(&mut grid.file, &assets.folders, &place) {
+                self.diagnostics.push(error);
+                field.kind = FieldKind::default();
+            }
+        }
+        for (index, collider) in effect.colliders.iter_mut().enumerate() {
+            let place = |kind| place("collider", index, "shape", kind);
+            let filled = match &mut collider.shape {
+                Solid::Grid(it) => {
+                    assets.distances.fill(&mut it.file, &assets.folders, &place("grid"))
+                }
+                Solid::Mesh(it) => assets.fill_mesh(&mut it.file, &place("mesh")),
+                _ => continue,
+            };
+            if let Err(error) = filled {
+                self.diagnostics.push(error);
+                collider.shape = Collider::default().shape;
+            }
         }
     }
 
