@@ -140,6 +140,19 @@ fn primitives_share_vertices_and_may_lack_uvs() {
 }
 
 #[test]
+fn quantised_uvs_take_their_range_from_the_material() {
+    let materials = r#"[{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0,
+        "extensions": { "KHR_texture_transform": { "offset": [-1, 0], "scale": [2, 4] } } } } }]"#;
+    let edits = [
+        ("/materials", materials),
+        ("/meshes/0/primitives/0/material", "0"),
+        ("/extensionsRequired", r#"["KHR_mesh_quantization"]"#),
+    ];
+    assert_uv(hit_at(&glb(&edits).unwrap(), 0.25, 0.5), [-0.5, 2.0]);
+    assert_uv(hit_at(&glb(&edits[..2]).unwrap(), 0.25, 0.5), [0.25, 0.5]);
+}
+
+#[test]
 fn morph_targets_and_skins_are_posed_as_the_file_leaves_them() {
     let target = ("/meshes/0/primitives/0/targets", r#"[{ "POSITION": 4 }]"#);
     let corner = |edits: &[_]| glb(edits).unwrap().positions()[1];
@@ -167,6 +180,7 @@ fn a_fault_is_named() {
     for (pointer, value, phrase) in [
         ("/asset/version", "\"1.0\"", "`asset.version` is not 2"),
         ("/extensionsRequired", "[\"KHR_draco_mesh_compression\"]", "needs KHR_draco"),
+        ("/nodes/0/extensions", r#"{ "EXT_mesh_gpu_instancing": {} }"#, "needs EXT_mesh_gpu"),
         ("/scene", "3", "there is no scene 3"),
         ("/nodes/0/mesh", "1", "there is no mesh 1"),
         ("/nodes/0/mesh", "-1", "not glTF's JSON"),

@@ -64,6 +64,15 @@ fn faces_with_no_uvs_or_normals_do_not_disturb_the_others() {
 }
 
 #[test]
+fn a_normal_that_windows_printed_as_no_number_is_the_triangles_own() {
+    for nan in ["-nan(ind)", "-1.#IND00", "1.#QNAN0", "1.#INF"] {
+        let text =
+            format!("{CORNERS}v 0 0 1.#a remark\nvn {nan} {nan} {nan} # 1\nf 1//1 2//1 3//1");
+        assert_eq!(hit_at(&obj(&text).unwrap(), 1.5, 0.5).unwrap().normal, Vec3::Z);
+    }
+}
+
+#[test]
 fn a_concave_face_keeps_its_notch_and_its_front() {
     let corners = "v 3 0 0\nv 3 1 0\nv 1 1 0\nv 1 3 0\nv 0 3 0\nv 0 0 0\n";
     for (face, front) in [("f 1 2 3 4 5 6", true), ("f 2 1 6 5 4 3", false)] {
@@ -86,6 +95,8 @@ fn a_fault_is_reported_with_its_line() {
         ("f 1 2", "a face must have from 3"),
         (&format!("f {}", "1 2 3 ".repeat(4000)), "a face must have from 3 to 10000"),
         ("v 1 nan 0", "NaN cannot be a coordinate"),
+        ("v 1 0 -1.#IND00", "NaN cannot be a coordinate"),
+        ("vt 1.#QNAN0 0", "NaN cannot be a coordinate"),
         ("vt 1e99 0", "inf cannot be a coordinate"),
         ("v 1,5 0 0", "`1,5` is not a number"),
         ("v 1 2", "there are too few numbers"),

@@ -67,7 +67,7 @@ fn statements(text: &str) -> impl Iterator<Item = (usize, &str, Cow<'_, str>)> {
     let lines = text.split(['\n', '\r']).map(move |line| {
         let start = end;
         end += line.len() + 1;
-        (start, line.split('#').next().unwrap_or_default().trim())
+        (start, without_remark(line).trim())
     });
     let mut lines = lines.filter(|(_, line)| !line.is_empty());
     std::iter::from_fn(move || {
@@ -84,11 +84,23 @@ fn statements(text: &str) -> impl Iterator<Item = (usize, &str, Cow<'_, str>)> {
     })
 }
 
+fn without_remark(line: &str) -> &str {
+    let starts_remark = |&at: &usize| !line.get(at.saturating_sub(2)..).is_some_and(is_windows_nan);
+    line.match_indices('#').map(|(at, _)| at).find(starts_remark).map_or(line, |at| &line[..at])
+}
+
+/// Whether `text` starts with one of the ways that Windows programs print what is not finite.
+fn is_windows_nan(text: &str) -> bool {
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    ["nan(", "1.#IND", "1.#INF", "1.#QNAN", "1.#SNAN"].iter().any(|it| unsigned.starts_with(it))
+}
+
 /// The first three numbers. A weight or a colour may follow them.
 fn numbers(words: &str, fewest: usize, remedy: &'static str) -> Result<Vec3, Fault> {
     let (mut words, mut numbers) = (words.split_whitespace(), Vec3::ZERO);
     for index in 0..3 {
         numbers[index] = match words.next() {
+            Some(word) if is_windows_nan(word) => f32::NAN,
             Some(word) => {
                 word.parse().map_err(|_| Fault(format!("`{word:.40}` is not a number"), remedy))?
             }

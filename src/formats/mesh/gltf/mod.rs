@@ -61,9 +61,10 @@ fn lists(bytes: &[u8], folders: &Folders) -> Result<Lists, Fault> {
     if root.asset.version.split('.').next() != Some("2") {
         return Err(Fault::Damaged("its `asset.version` is not 2".into()));
     }
-    if let Some(name) =
-        root.extensions_required.iter().find(|name| UNSUPPORTED.contains(&name.as_str()))
-    {
+    // A file may call instancing optional, though without it one copy stands in the wrong place.
+    let of_nodes = root.nodes.iter().flat_map(|node| &node.extensions).flat_map(|all| all.keys());
+    let mut needed = root.extensions_required.iter().chain(of_nodes);
+    if let Some(name) = needed.find(|name| UNSUPPORTED.contains(&name.as_str())) {
         return Err(Fault::Unsupported(name.clone()));
     }
     scene::flatten(&Data::new(&root, binary, folders))

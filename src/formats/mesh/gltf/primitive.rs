@@ -1,6 +1,8 @@
 //! One primitive of a glTF mesh, brought into the world.
 
-use glam::{DMat3, DMat4, DVec2, DVec3};
+use std::hash::Hash;
+
+use glam::{DAffine2, DMat3, DMat4, DVec3};
 
 use super::data::Data;
 use super::schema::{Attributes, Mesh, Primitive, Root};
@@ -12,6 +14,8 @@ use crate::mesh::{MeshError, normal_matrix};
 const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
 const FAN: u32 = 6;
+/// The one component type that is not quantised.
+const FLOAT: u32 = 5126;
 
 /// What a node does to its mesh.
 pub(super) struct Pose<'a> {
@@ -27,6 +31,7 @@ pub(super) struct Part<'a> {
     primitive: &'a Primitive,
     mode: u32,
     vertex_count: usize,
+    uv_transform: DAffine2,
     pub(super) triangle_count: usize,
 }
 
@@ -45,15 +50,17 @@ impl<'a> Part<'a> {
                 _ => return Err(Fault::Damaged(format!("there is no primitive mode {mode}"))),
             };
             if triangle_count > 0 {
-                parts.push(Self { primitive, mode, vertex_count, triangle_count });
+                let uv_transform = dequantisation(primitive, root).unwrap_or_default();
+                parts.push(Self { primitive, mode, vertex_count, uv_transform, triangle_count });
             }
         }
         Ok(parts)
     }
 
     /// Parts for which this is equal have the same vertices.
-    pub(super) fn vertex_source(&self) -> (&'a Attributes, &'a [Attributes]) {
-        (&self.primitive.attributes, &self.primitive.targets)
+    pub(super) fn vertex_source(&self) -> impl Copy + Eq + Hash {
+        let uv_transform = self.uv_transform.to_cols_array().map(f64::to_bits);
+        (&self.primitive.attributes, &self.primitive.targets, uv_transform)
     }
 
     /// Returns the number of the first.
@@ -86,7 +93,8 @@ impl<'a> Part<'a> {
             });
             lists.positions.push(transform.transform_point3(position.into()).as_vec3());
             lists.normals.push(normal.map(|normal| normal.normalize_or_zero().as_vec3()));
-            lists.uvs.push(uvs.as_ref().map(|uvs| DVec2::from(uvs[vertex]).as_vec2()));
+            let uv = uvs.as_ref().map(|uvs| self.uv_transform.transform_point2(uvs[vertex].into()));
+            lists.uvs.push(uv.map(|uv| uv.as_vec2()));
         }
         Ok(first as u32)
     }
@@ -169,6 +177,14 @@ impl<'a> Part<'a> {
         }
         Ok(sets)
     }
+}
+
+/// `KHR_mesh_quantization` leaves it to the material to give whole-number UVs their range.
+fn dequantisation(primitive: &Primitive, root: &Root) -> Option<DAffine2> {
+    let uvs = root.accessors.get(*primitive.attributes.get("TEXCOORD_0")?)?;
+    let is_quantised = uvs.component_type != FLOAT
+        && root.extensions_required.iter().any(|name| name == "KHR_mesh_quantization");
+    root.materials.get(primitive.material.filter(|_| is_quantised)?)?.uv_transform()
 }
 
 type Fours = Vec<[f64; 4]>;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DMat4, DQuat, DVec3};
+use glam::{DAffine2, DMat4, DQuat, DVec2, DVec3};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -14,6 +15,7 @@ pub(super) struct Root {
     pub(super) scenes: Vec<Scene>,
     pub(super) nodes: Vec<Node>,
     pub(super) meshes: Vec<Mesh>,
+    pub(super) materials: Vec<Material>,
     pub(super) skins: Vec<Skin>,
     pub(super) accessors: Vec<Accessor>,
     pub(super) buffer_views: Vec<BufferView>,
@@ -38,6 +40,7 @@ pub(super) struct Node {
     pub(super) mesh: Option<usize>,
     pub(super) skin: Option<usize>,
     pub(super) weights: Option<Vec<f64>>,
+    pub(super) extensions: Option<BTreeMap<String, IgnoredAny>>,
     matrix: Option<[f64; 16]>,
     translation: [f64; 3],
     rotation: Option<[f64; 4]>,
@@ -73,8 +76,36 @@ pub(super) struct Primitive {
     pub(super) attributes: Attributes,
     pub(super) indices: Option<usize>,
     pub(super) mode: Option<u32>,
+    pub(super) material: Option<usize>,
     #[serde(default)]
     pub(super) targets: Vec<Attributes>,
+}
+
+/// Left as JSON, since only a quantised mesh needs anything of it.
+#[derive(Deserialize)]
+pub(super) struct Material(serde_json::Value);
+
+impl Material {
+    /// From stored UVs to those of its main texture.
+    pub(super) fn uv_transform(&self) -> Option<DAffine2> {
+        const TEXTURES: [&str; 5] = [
+            "/pbrMetallicRoughness/baseColorTexture",
+            "/pbrMetallicRoughness/metallicRoughnessTexture",
+            "/normalTexture",
+            "/emissiveTexture",
+            "/occlusionTexture",
+        ];
+        let mut textures = TEXTURES.iter().filter_map(|path| self.0.pointer(path));
+        let texture = textures.find(|texture| texture["texCoord"].as_u64().unwrap_or(0) == 0)?;
+        let transform = texture.pointer("/extensions/KHR_texture_transform")?;
+        let pair = |key: &str| DVec2::deserialize(&transform[key]).ok();
+        Some(DAffine2::from_scale_angle_translation(
+            pair("scale").unwrap_or(DVec2::ONE),
+            // It is anticlockwise, and V runs down.
+            -transform["rotation"].as_f64().unwrap_or(0.0),
+            pair("offset").unwrap_or(DVec2::ZERO),
+        ))
+    }
 }
 
 #[derive(Deserialize)]
