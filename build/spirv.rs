@@ -19,7 +19,11 @@ const fn module(source: &'static str, macros: &'static [&'static str]) -> Module
 
 const MODULES: &[Module] = &[
     module("simulate.comp", &[]),
+    module("simulate.comp", &["STEPS"]),
+    module("simulate.comp", &["BROODS"]),
+    module("simulate.comp", &["STEPS", "BROODS"]),
     module("inspect.comp", &[]),
+    module("inspect.comp", &["STEPS"]),
     module("residents.comp", &[]),
     module("gather.comp", &[]),
     module("texture.comp", &[]),

@@ -3,6 +3,7 @@
 
 #define DOSSIERS
 #define SPRITE_ACCESS
+#define STEPS
 #include "common/compute.glsl"
 #include "particle/evaluate.glsl"
 #include "particle/sprite.glsl"

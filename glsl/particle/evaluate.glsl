@@ -1,4 +1,7 @@
 // One particle, from its birth to the present.
+//
+// Drivers may inline all that is called before they drop what is switched off. So steps and broods,
+// which are most of the code, are left out of the modules that lack STEPS and BROODS.
 
 #include "particle/switches.glsl"
 #include "particle/inputs.glsl"
@@ -47,6 +50,8 @@ bool evaluate(uint index, bool advancing, out Particle particle) {
     if (STEPPED && !newborn) flight.motion = load_state(index);
     Wide ago = is_last_dispatch() ? Wide(0u) : ago_of_step(dispatch.to_step);
 
+    uint saved_time = flight.time;
+#ifdef BROODS
     if (BEARS_IN_LIFE && bearing) {
         Wide span = unseen_ticks();
         if (!first && wide_less(ago_of_step(dispatch.from_step), span)) span = ago_of_step(dispatch.from_step);
@@ -54,9 +59,9 @@ bool evaluate(uint index, bool advancing, out Particle particle) {
             bear_in_life(index, birth, life, flight, number, span, ago);
         }
     }
-
-    uint saved_time = flight.time;
     if (BEARS_ON_EVENTS && bearing) bear_on_events(index, birth, life, flight, ago);
+#endif
+
     Motion motion = motion_at(life, birth.scale, flight, ago);
     if (STEPPED && advancing && (newborn || flight.time != saved_time)) save_state(index, flight.motion);
     if (!life.alive || motion.killed) return false;

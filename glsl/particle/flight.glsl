@@ -102,7 +102,9 @@ Motion motion_at(Life life, vec3 scale, inout Flight flight, Wide ago) {
     float age = seconds(wide_subtract(life.age, ago));
     Motion motion;
     if (STEPPED) {
+#ifdef STEPS
         motion = step_to(life, scale, flight, from_horizon(ago));
+#endif
         if (SPEED_CURVE) motion.velocity *= pace_at(life.who, share_of_life(life, age));
     } else if (SPEED_CURVE) {
         motion = speed_curve(life, flight.motion, steady_acceleration(scale), age);

@@ -14,8 +14,12 @@ macro_rules! shaders {
 }
 
 shaders! {
-    SIMULATE = "simulate.comp";
-    INSPECT = "inspect.comp";
+    SIMULATE_PLAIN = "simulate.comp";
+    SIMULATE_STEPS = "simulate.comp.steps";
+    SIMULATE_BROODS = "simulate.comp.broods";
+    SIMULATE_STEPS_BROODS = "simulate.comp.steps.broods";
+    INSPECT_PLAIN = "inspect.comp";
+    INSPECT_STEPS = "inspect.comp.steps";
     RESIDENTS = "residents.comp";
     GATHER = "gather.comp";
     TEXTURE = "texture.comp";
@@ -64,9 +68,15 @@ pub(crate) mod scenery {
     }
 }
 
-/// Without and with 64-bit atomics, and within each, without and with the scene's depth.
+/// A pass's modules, without and with each of two things.
 pub(super) type Modules = [[Shader; 2]; 2];
 
+// By whether particles carry others, and then by whether they take steps.
+pub(super) const SIMULATE: Modules =
+    [[SIMULATE_PLAIN, SIMULATE_STEPS], [SIMULATE_BROODS, SIMULATE_STEPS_BROODS]];
+pub(super) const INSPECT: Modules = [[INSPECT_PLAIN, INSPECT_STEPS]; 2];
+
+// By 64-bit atomics, and then by the scene's depth.
 pub(super) const RASTER_DIRECT: Modules =
     [[DIRECT, DIRECT_DEPTH], [DIRECT_WIDE, DIRECT_DEPTH_WIDE]];
 pub(super) const RASTER_SPLAT: Modules = [[SPLAT, SPLAT_DEPTH], [SPLAT_WIDE, SPLAT_DEPTH_WIDE]];

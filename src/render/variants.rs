@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::shaders::Modules;
 use crate::error::Result;
-use crate::gpu::{Access, Commands, PassLayout, Pipelines, Shader};
+use crate::gpu::{Access, Commands, PassLayout, Pipelines};
 use crate::layout::{CARRIES, Dispatch, HORIZON_STEPS, NONE, STEPPED, Switches};
 use crate::world::{Plan, Simulator, Variant};
 
@@ -12,14 +13,14 @@ use crate::world::{Plan, Simulator, Variant};
 const MEETINGS_PER_DISPATCH: u32 = 512;
 
 pub(super) struct Variants {
-    shader: Shader,
+    modules: Modules,
     layout: Arc<PassLayout>,
     pipelines: Pipelines<Switches>,
 }
 
 impl Variants {
-    pub(super) fn new(shader: Shader, layout: &Arc<PassLayout>) -> Arc<Self> {
-        Arc::new(Self { shader, layout: layout.clone(), pipelines: Pipelines::new() })
+    pub(super) fn new(modules: Modules, layout: &Arc<PassLayout>) -> Arc<Self> {
+        Arc::new(Self { modules, layout: layout.clone(), pipelines: Pipelines::new() })
     }
 
     pub(super) fn has(&self, switches: Switches) -> bool {
@@ -27,7 +28,10 @@ impl Variants {
     }
 
     pub(super) fn build(&self, switches: Switches) -> Result<()> {
-        self.pipelines.build(switches, || self.layout.compute_pipeline(self.shader, switches))
+        let [carries, steps] =
+            [CARRIES, STEPPED].map(|switch| usize::from(switches.any_of(switch)));
+        let shader = self.modules[carries][steps];
+        self.pipelines.build(switches, || self.layout.compute_pipeline(shader, switches))
     }
 
     /// Brings every particle to the present. In an ordinary frame that is one dispatch a variant.
