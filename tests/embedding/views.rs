@@ -6,7 +6,7 @@ use motes::Raster;
 use motes::glam::{DMat4, DVec3, UVec2};
 use motes::standalone::Picture;
 
-use crate::host::{Begin, Engine, Host, SCREEN, Soft, StageDesc, Walls};
+use crate::host::{Begin, Engine, Host, OPEN, SCREEN, Soft, StageDesc, Walls};
 use crate::scene::{assert_same, camera, camera_at, card, play, spray};
 
 const BARE: StageDesc = StageDesc { depth: None, soft: Soft::Off, ..SCREEN };
@@ -14,7 +14,7 @@ const BARE: StageDesc = StageDesc { depth: None, soft: Soft::Off, ..SCREEN };
 #[test]
 fn views_prepared_together_each_keep_their_camera_order_and_viewport() {
     for raster in [Raster::Quads, Raster::Compute] {
-        compare_views_together_and_alone(StageDesc { raster, ..BARE });
+        compare_views_together_and_alone(StageDesc { raster, ..OPEN });
     }
 }
 
@@ -36,7 +36,8 @@ fn compare_views_together_and_alone(desc: StageDesc) {
             frame.simulate().unwrap();
             let views = Vec::from_iter((0..).zip(&cameras).map(|(index, cameras)| {
                 let viewport = single.viewport().x((index * side) as f32);
-                (frame.prepare(&split.view(cameras)).unwrap(), viewport)
+                let view = motes::View { viewport, ..split.view(cameras) };
+                (frame.prepare(&view).unwrap(), viewport)
             }));
             split.draw(frame, &[], &views).unwrap();
         });
@@ -47,7 +48,7 @@ fn compare_views_together_and_alone(desc: StageDesc) {
     for (index, alone) in alone.iter().enumerate() {
         let rows = whole.pixels.chunks(side as usize).skip(index).step_by(VIEWS as usize);
         let part = Picture { pixels: rows.flatten().copied().collect(), ..*alone };
-        assert_same(&part, alone, index);
+        assert_same(&part, alone, (desc.raster, index));
     }
 }
 

@@ -34,8 +34,8 @@ static void sizes(MotesContext *motes) {
 }
 
 static void values(MotesContext *motes) {
-    MotesField field = {.struct_size = sizeof field, .kind = (MotesFieldKind)4};
-    FAILS(motes_add_field(motes, &field, NULL, NULL), ARGUMENT, "`kind` is 4, which is no `MotesFieldKind`");
+    MotesField field = {.struct_size = sizeof field, .kind = (MotesFieldKind)99};
+    FAILS(motes_add_field(motes, &field, NULL, NULL), ARGUMENT, "`kind` is 99, which is no `MotesFieldKind`");
     MotesCollider collider = {.struct_size = sizeof collider, .shape = (MotesSolid)-1};
     FAILS(motes_add_collider(motes, &collider, NULL, NULL), ARGUMENT, "`shape` is 4294967295");
     collider.shape = MOTES_SOLID_SPHERE;
