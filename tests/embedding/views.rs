@@ -1,5 +1,7 @@
 //! Simulating once and drawing often.
 
+use std::ops::Range;
+
 use ash::vk;
 use motes::Motes;
 use motes::Raster;
@@ -30,25 +32,33 @@ fn compare_views_together_and_alone(desc: StageDesc) {
         let view = camera().view * DMat4::from_rotation_y(f64::from(index) * 0.5);
         [motes::Camera { view, ..camera() }]
     }));
-    // The later frames use the pools again.
-    for _ in 0..3 {
+    let draw = |engine: &mut Engine, indices: Range<usize>| {
         engine.frame(|frame| {
             frame.simulate().unwrap();
-            let views = Vec::from_iter((0..).zip(&cameras).map(|(index, cameras)| {
-                let viewport = single.viewport().x((index * side) as f32);
-                let view = motes::View { viewport, ..split.view(cameras) };
+            let views = Vec::from_iter(indices.map(|index| {
+                let viewport = single.viewport().x(index as f32 * side as f32);
+                let view = motes::View { viewport, ..split.view(&cameras[index]) };
                 (frame.prepare(&view).unwrap(), viewport)
             }));
             split.draw(frame, &[], &views).unwrap();
         });
-    }
-    let whole = split.read(0, 0);
-    let alone = Vec::from_iter(cameras.iter().map(|cameras| engine.picture(&single, cameras)));
-    assert_ne!(alone[0], alone[1]);
-    for (index, alone) in alone.iter().enumerate() {
+    };
+    let part = |whole: &Picture, index: usize| {
         let rows = whole.pixels.chunks(side as usize).skip(index).step_by(VIEWS as usize);
-        let part = Picture { pixels: rows.flatten().copied().collect(), ..*alone };
-        assert_same(&part, alone, (desc.raster, index));
+        Picture { size: desc.size, pixels: rows.flatten().copied().collect(), ..*whole }
+    };
+    // The later frames use the pools again.
+    (0..3).for_each(|_| draw(&mut engine, 0..cameras.len()));
+    let together = split.read(0, 0);
+    assert_ne!(part(&together, 0), part(&together, 1));
+    for (index, camera) in cameras.iter().enumerate() {
+        let (found, case) = (part(&together, index), (desc.raster, index));
+        draw(&mut engine, index..index + 1);
+        assert_same(&found, &part(&split.read(0, 0), index), case);
+        // Hardware may round a vertex differently in a viewport that starts elsewhere.
+        if desc.raster == Raster::Compute || index == 0 {
+            assert_same(&found, &engine.picture(&single, camera), case);
+        }
     }
 }
 
