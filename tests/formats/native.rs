@@ -24,6 +24,17 @@ fn documented_examples_load_cleanly_and_survive_being_written() {
 }
 
 #[test]
+fn the_shipped_effects_load_cleanly() {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/effects")).unwrap();
+    let paths = Vec::from_iter(folder.map(|entry| entry.unwrap().path()));
+    assert!(paths.len() >= 10);
+    for path in paths {
+        let loaded = formats::load(&path, &LoadOptions::default());
+        assert!(loaded.diagnostics.is_empty() && loaded.effects.len() == 1, "{path:?}");
+    }
+}
+
+#[test]
 fn defaults_are_filled_in() {
     assert_eq!(emitter(""), Emitter::default());
 }
