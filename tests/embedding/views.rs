@@ -8,10 +8,8 @@ use motes::Raster;
 use motes::glam::{DMat4, DVec3, UVec2};
 use motes::standalone::Picture;
 
-use crate::host::{Begin, Engine, Host, OPEN, SCREEN, Soft, StageDesc, Walls};
+use crate::host::{Begin, Engine, Host, OPEN, SCREEN, StageDesc, Walls};
 use crate::scene::{assert_same, camera, camera_at, card, play, spray};
-
-const BARE: StageDesc = StageDesc { depth: None, soft: Soft::Off, ..SCREEN };
 
 #[test]
 fn views_prepared_together_each_keep_their_camera_order_and_viewport() {
